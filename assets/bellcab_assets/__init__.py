@@ -1,0 +1,1 @@
+"""Data for bellcab: the stylesheet, sprites, help, maps and lessons."""

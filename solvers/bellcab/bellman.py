@@ -1,0 +1,59 @@
+"""Action values, and being greedy about them.
+
+    q(s, a) = Σ p(s', r | s, a) · [r + γ·v(s')]
+
+Tables of Q are laid out [action, state], so that a maximum over actions is a fast one.
+"""
+
+import numpy as np
+
+from bellcab.arrays import Floats, Ints, Mask, Policy
+from bellcab.model import Model
+
+TIE = 1e-12  # of a state's largest |Q|: anything closer is rounding
+
+
+def action_values(model: Model, values: Floats, gamma: float, states: Ints | None = None) -> Floats:
+    """Look one step ahead, from all states or only from some."""
+    transitions, rewards = model.transitions, model.rewards
+    if states is not None:
+        rows = np.arange(model.n_actions)[:, None] * model.n_states + states
+        transitions, rewards = transitions[rows.ravel()], rewards[:, states]
+    q: Floats = (transitions @ (gamma * values)).reshape(rewards.shape)
+    q += rewards
+    if gamma == 1:
+        q[np.isnan(q)] = -np.inf  # a gamble between endless gain and endless loss
+    return q
+
+
+def best_actions(q: Floats, slack: float = 0.0) -> Mask:
+    """Which actions are tied for best in each state."""
+    best = q.max(axis=0)
+    scale = np.maximum(best, -q.min(axis=0))
+    if not np.isfinite(scale).all():
+        scale = np.abs(q).max(axis=0, where=np.isfinite(q), initial=0.0)
+    tied: Mask = q >= best - (TIE * scale + slack)
+    return tied
+
+
+def lowest(actions: Mask) -> Ints:
+    """Each state's lowest-numbered action among these: `argmax`, but many times as fast."""
+    count = len(actions)
+    rank = np.arange(count, 0, -1, dtype=np.min_scalar_type(-count - 1))
+    chosen: Ints = count - np.maximum((actions * rank[:, None]).max(axis=0), 1)
+    return chosen
+
+
+def under(policy: Policy, table: Floats) -> Floats:
+    """Σ π(a|s)·table[a, s], for each state."""
+    if policy.ndim == 1:
+        return table.take(policy.astype(np.intp) * len(policy) + np.arange(len(policy)))
+    total: Floats = (np.where(policy.T > 0, table, 0.0) * policy.T).sum(axis=0)
+    return total
+
+
+def keeps_to(policy: Policy, actions: Mask) -> Mask:
+    """The states in which the policy takes none but these actions."""
+    if policy.ndim == 1:
+        return actions.take(policy.astype(np.intp) * len(policy) + np.arange(len(policy)))
+    return np.asarray((actions | (policy.T == 0)).all(axis=0))

@@ -1,0 +1,91 @@
+"""The right answer for one model and γ, and how any policy or values measure up to it."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bellcab.arrays import Floats, Mask, Policy, difference, largest
+from bellcab.bellman import best_actions, under
+from bellcab.exact.evaluation import chain_values, outlook
+from bellcab.exact.optimum import find_optimum
+from bellcab.graph import finishes
+from bellcab.model import Model
+
+CLOSE = 1e-6  # of the largest |V*|: a policy that loses no more than this is optimal
+
+
+class Prospects(NamedTuple):
+    """What a long evaluation loop would average: undiscounted, within the time limit."""
+
+    expected_return: float
+    success_rate: float
+    time_out_rate: float
+    starts: int
+    sure_starts: int | None  # the starts that succeed, unless chance has a say
+
+
+def prospects(model: Model, policy: Policy, time_limit: int | None) -> Prospects:
+    ahead = outlook(model.follow(policy), time_limit)
+    success = ahead.success[model.start > 0]
+    clear_cut = np.all((success < 1e-12) | (success > 1 - 1e-12))
+    return Prospects(
+        at_start(model, ahead.returns),
+        at_start(model, ahead.success),
+        at_start(model, ahead.time_out),
+        starts=len(success),
+        sure_starts=int((success > 0.5).sum()) if clear_cut else None,
+    )
+
+
+def at_start(model: Model, values: Floats) -> float:
+    """The average over the start distribution."""
+    starts = model.start > 0
+    if np.isneginf(values[starts]).any():
+        return -np.inf
+    return float(np.average(values[starts], weights=model.start[starts]))
+
+
+class Answer:
+    def __init__(self, model: Model, gamma: float) -> None:
+        self.model, self.gamma = model, gamma
+        self.values, self.q, self.policy, self.error = find_optimum(model, gamma)
+
+    @cached_property
+    def scale(self) -> float:
+        return largest(self.values)
+
+    @cached_property
+    def costs(self) -> Floats:
+        """V*(s) − Q*(s, a), at [a, s]. Every tied best action costs exactly nothing."""
+        costs = -difference(self.q, self.q.max(axis=0))
+        costs[best_actions(self.q, 2 * self.error)] = 0.0
+        return costs
+
+    @cached_property
+    def can_finish(self) -> Mask:
+        return finishes(self.model.follow(self.policy))
+
+    def max_error(self, values: Floats) -> float:
+        """The largest |V − V*| among the states whose V* is finite."""
+        return largest(difference(values, self.values))
+
+    def optimal_from(self, policy: Policy) -> Mask:
+        """The states from which the policy earns V*, and finishes if an optimal policy does."""
+        chain = self.model.follow(policy)
+        ends = finishes(chain)
+        result: Mask = ends | ~self.can_finish
+        # Never paying for a mistake is enough, but at γ = 1 only for a policy that ends.
+        sound = self.gamma < 1 or (ends.all() and np.isfinite(self.values).all())
+        if sound and not under(policy, self.costs).any():
+            return result
+        lost = difference(self.values, chain_values(chain, self.gamma))
+        result &= lost <= CLOSE * self.scale
+        return result
+
+    def is_optimal(self, policy: Policy) -> bool:
+        """In every state."""
+        # A policy loses at least what its next action costs, which is far quicker to find out.
+        if under(policy, self.costs).max() > CLOSE * self.scale:
+            return False
+        return bool(self.optimal_from(policy).all())

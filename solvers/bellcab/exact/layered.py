@@ -1,0 +1,166 @@
+"""Value iteration for large models, spending its sweeps only where values are still moving.
+
+Value flows outwards from the goal. So the states are put in layers by their distance from it,
+and a window of layers slides outwards, swept until its trailing edge has settled. Even and odd
+layers take turns, each reading the other's new values, and each is one block of matrix rows.
+
+The answer is certain, not hoped for: with a Bellman residual of ε, no value is further from
+the truth than ε times the horizon, which is 1/(1−γ), or at γ = 1 the expected episode length.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from bellcab.arrays import Floats, Ints, Mask, Sparse, largest
+from bellcab.graph import routes_to
+from bellcab.progress import tick
+
+WINDOW = 14  # pairs of layers
+SWEEPS_A_SLIDE = 4
+PATIENCE = 500  # whole sweeps an action, after which direct solving is the better bet
+ROUNDING = 8 * np.finfo(float).eps
+
+
+def allowed_error(scale: float) -> float:
+    """How far from the truth values of this size may be."""
+    return max(min(1e-6, 3e-7 * scale), 1e-11 * scale)
+
+
+def layered_values(
+    transitions: Sparse, rewards: Floats, ending: Floats, goals: Mask, gamma: float
+) -> Floats | None:
+    """The optimal values, or None if this method cannot vouch for them."""
+    n = len(goals)
+    cost = -rewards.max(where=ending == 0, initial=-np.inf) if gamma == 1 else 0.0
+    if gamma == 1 and not 0 < cost < np.inf:
+        return None  # unless every step costs something, nothing bounds an episode's length
+    layers = _layers(transitions, goals)
+    if len(layers) > n // 16:
+        return None  # a corridor: too little to do in each layer
+
+    def tolerance(values: Floats) -> float:
+        """The residual at which values like these are close enough."""
+        scale = largest(values)
+        if gamma < 1:
+            return allowed_error(scale) * (1 - gamma)
+        prize = ((rewards + cost)[ending > 0] / ending[ending > 0]).max(initial=0.0)
+        return allowed_error(scale) / max(1.0, float((prize + scale) / cost))
+
+    # From below, no action is ever taken on the strength of a value that is still a guess.
+    worst = min(0.0, float(rewards.max(axis=0).min()))
+    floor = worst / (1 - gamma) if gamma < 1 else worst * 4 * len(layers)
+    sweeper = _Sweeper(transitions, rewards, gamma, layers, floor)
+    residual, start, window = tolerance(np.array([floor or largest(rewards)])), 0, WINDOW
+    while sweeper.slide(start, window, residual / 2):
+        residual = tolerance(sweeper.values)
+        unsettled = sweeper.first_unsettled(residual)
+        if unsettled is None:
+            return sweeper.values.take(sweeper.rank)
+        start, window = max(0, unsettled - 2), 2 * window
+    return None
+
+
+def _layers(transitions: Sparse, goals: Mask) -> list[Ints]:
+    """States by distance from a goal, then those that reach none; an even number of layers."""
+    order, toward = routes_to(goals, transitions)
+    place = np.full(len(goals) + 1, -1)
+    place[order] = np.arange(len(order))
+    parent_place = place[toward[order]]  # ascending, since the search was breadth first
+    bounds = [0]
+    while bounds[-1] < len(order):
+        bounds.append(int(parent_place.searchsorted(bounds[-1])))
+    layers = [*np.split(order, bounds[1:-1]), np.flatnonzero(toward < 0).astype(order.dtype)]
+    return layers + [order[:0]] * (len(layers) % 2)
+
+
+class _Block(NamedTuple):
+    first: int
+    transitions: Sparse
+    rewards: Floats
+    values: Floats  # a view
+
+
+class _Sweeper:
+    """The model renumbered: even layers, then odd ones, with each state's actions side by side."""
+
+    def __init__(
+        self, transitions: Sparse, rewards: Floats, gamma: float, layers: list[Ints], floor: float
+    ) -> None:
+        self.n_actions, n = rewards.shape
+        self.pairs = len(layers) // 2
+        layers = layers[0::2] + layers[1::2]
+        self.bounds = np.cumsum([0, *map(len, layers)])
+        order = np.concatenate(layers)
+        self.rank = np.empty(n, dtype=np.int32)
+        self.rank[order] = np.arange(n, dtype=np.int32)
+        rows = (order[:, None] + np.arange(self.n_actions, dtype=np.int32) * n).ravel()
+        self.transitions = transitions[rows]
+        self.transitions.data *= gamma
+        self.transitions.indices = self.rank[self.transitions.indices]
+        self.rewards = rewards.ravel()[rows]
+        self.floor = floor
+        self.values = np.full(n, floor)
+        self.backups_left = PATIENCE * self.n_actions * n
+
+    def slide(self, start: int, window: int, residual: float) -> bool:
+        """Move the window out to the last layer. False if that takes too long."""
+        while start < self.pairs:
+            tick(f"solving, layer {2 * start} of {2 * self.pairs}")
+            stop = min(self.pairs, start + window)
+            blocks = [self._block(half + start, half + stop) for half in (0, self.pairs)]
+            for _ in range(SWEEPS_A_SLIDE - 1):
+                for block in blocks:
+                    self._back_up(block, block.values)
+            start = stop
+            for block in blocks:
+                before = block.values.copy()
+                self._back_up(block, block.values)
+                moving = self._first_moving(block, before, residual)
+                start = start if moving is None else min(start, moving)
+                self.backups_left -= SWEEPS_A_SLIDE * (len(before) + 500)  # 500: a call's cost
+            if self.backups_left < 0:
+                return False
+        return True
+
+    def first_unsettled(self, residual: float) -> int | None:
+        """Check every state, changing none."""
+        found = []
+        for half in (0, self.pairs):
+            block = self._block(half, half + self.pairs)
+            after = np.empty_like(block.values)
+            self._back_up(block, after)
+            found.append(self._first_moving(block, after, residual))
+        return min((pair for pair in found if pair is not None), default=None)
+
+    def _block(self, first_layer: int, stop_layer: int) -> _Block:
+        first, stop = self.bounds[first_layer], self.bounds[stop_layer]
+        rows = slice(first * self.n_actions, stop * self.n_actions)
+        whole = self.transitions
+        pointers = whole.indptr[rows.start : rows.stop + 1]
+        entries = slice(pointers[0], pointers[-1])
+        # Slicing the matrix, or handing views to the constructor, would copy them.
+        part = scipy.sparse.csr_array((len(pointers) - 1, len(self.values)))
+        part.data, part.indices = whole.data[entries], whole.indices[entries]
+        part.indptr = pointers - pointers[0]
+        return _Block(first, part, self.rewards[rows], self.values[first:stop])
+
+    def _back_up(self, block: _Block, out: Floats) -> None:
+        q = block.transitions @ self.values
+        q += block.rewards
+        step = self.n_actions
+        np.maximum(q[0::step], q[step - 1 :: step], out=out)
+        for action in range(1, step - 1):
+            np.maximum(out, q[action::step], out=out)
+
+    def _first_moving(self, block: _Block, other: Floats, residual: float) -> int | None:
+        """The first pair of layers in which the block's values differ from `other`."""
+        # Far from the goal a value may be within the residual of the floor and still decide
+        # which way to go, so it must settle in proportion too.
+        limit = np.minimum(residual, 1e-2 * np.abs(other - self.floor) + 1e-300)
+        moving = np.abs(block.values - other) > limit + ROUNDING * np.abs(other)
+        if not moving.any():
+            return None
+        layer = self.bounds.searchsorted(block.first + moving.argmax(), side="right") - 1
+        return int(layer % self.pairs)

@@ -1,0 +1,98 @@
+"""A model, γ and settings, with the preparation that every step of a run can share."""
+
+import threading
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bellcab.arrays import Floats, Mask, Policy
+from bellcab.errors import InputError
+from bellcab.exact.answer import Answer
+from bellcab.exact.optimum import unbounded_values
+from bellcab.graph import can_reach, loops
+from bellcab.model import Model
+from bellcab.settings import Settings
+from bellcab.snapshot import Snapshot
+from bellcab.sweeps import Sweep, expectation_sweep, optimality_sweep
+
+
+class Evaluation(NamedTuple):
+    policy: Policy
+    sweep: Sweep
+    diverges: bool
+
+
+class Problem:
+    def __init__(self, model: Model, gamma: float, settings: Settings) -> None:
+        if settings.init == "random" and gamma == 1:
+            raise InputError("at gamma 1 random first values may never wash out: use init zeros")
+        if settings.state is not None and settings.state >= model.n_states:
+            last = model.n_states - 1
+            raise InputError(f"there is no state {settings.state}: they go from 0 to {last}")
+        self.true_model = model
+        self.model = model.ignoring_done() if settings.ignore_done else model
+        self.gamma, self.settings = gamma, settings
+        self._evaluation: Evaluation | None = None
+        self._answers: dict[Model, Answer] = {}
+        self._solving = threading.Lock()
+
+    def with_settings(self, settings: Settings) -> "Problem":
+        """The same model and γ, to be solved another way."""
+        other = Problem(self.true_model, self.gamma, settings)
+        other.model = self.model
+        return other
+
+    def release(self) -> None:
+        """Free the prepared sweeps, which are as large as the model."""
+        self._evaluation = None
+        self.__dict__.pop("optimality_sweep", None)
+
+    def start(self) -> Snapshot:
+        n, settings = self.model.n_states, self.settings
+        random = settings.init == "random"
+        values = np.random.default_rng(settings.seed or 0).random(n) if random else np.zeros(n)
+        return Snapshot(values, self.model.uniform_policy())
+
+    def truth(self) -> Answer:
+        """The right answer, whatever `ignore_done` says."""
+        return self.answer(self.true_model)
+
+    def answer(self, model: Model) -> Answer:
+        with self._solving:
+            if model not in self._answers:
+                self._answers[model] = Answer(model, self.gamma)
+            return self._answers[model]
+
+    def evaluation(self, policy: Policy) -> Evaluation:
+        """How to sweep under this policy. The last one is kept, since a round asks many times."""
+        known = self._evaluation
+        if known is None or not (known.policy is policy or np.array_equal(known.policy, policy)):
+            chain = self.model.follow(policy)
+            diverges = False
+            if self.gamma == 1:
+                costly = (loops(chain) >= 0) & (chain.rewards != 0)
+                diverges = bool((can_reach(costly, chain.transitions) & self.bounded).any())
+            sweep = expectation_sweep(chain, self.gamma, self.settings.in_place)
+            known = Evaluation(policy, sweep, diverges)
+        self._evaluation = known if known.policy is policy else known._replace(policy=policy)
+        return known
+
+    @cached_property
+    def optimality_sweep(self) -> Sweep:
+        return optimality_sweep(self.model, self.gamma, self.settings.in_place)
+
+    @cached_property
+    def infinities(self) -> Floats:
+        """±∞ where that is a state's optimal value, and otherwise 0."""
+        return unbounded_values(self.model) if self.gamma == 1 else np.zeros(self.model.n_states)
+
+    @cached_property
+    def bounded(self) -> Mask:
+        """The states whose values can converge at all."""
+        return np.isfinite(self.infinities)
+
+    @property
+    def noise(self) -> float:
+        """How much evaluation error can be left in a value when Δ has fallen below θ."""
+        return self.settings.theta / ((1 - self.gamma) or 1)

@@ -1,0 +1,80 @@
+"""The textbooks' grids: floor, walls, and exits that pay on entry."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from bellcab import parsing
+from bellcab.errors import InputError, quote
+from bellcab.text import split_cells
+from bellcab.worlds.layout import Figure, Layout
+from bellcab.worlds.moves import assemble, walk
+from bellcab.worlds.options import Option, time_limit
+from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World, check_size
+
+ACTIONS = (UP, RIGHT, DOWN, LEFT)
+OPTIONS = (
+    Option("step_reward", 0.0, parsing.number(), "paid for every move"),
+    Option("slip", 0.0, parsing.number(0, 1), "chance of going sideways"),
+    time_limit(),
+)
+SIGNS = {".": "floor", "#": "wall", "S": "start"}
+CELL = re.compile(r"[.#Ss]|[-+−]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
+
+
+def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) -> World:
+    kinds: dict[str, int] = {}
+    tiles = np.array([[kinds.setdefault(cell, len(kinds)) for cell in row] for row in rows])
+    signs = [kind.upper() for kind in kinds]
+    pays = [0 if s in SIGNS else parsing.number()("an exit", s.replace(",", ".")) for s in signs]
+    legend = [
+        Figure(SIGNS[sign])
+        if sign in SIGNS
+        else Figure("exit" if pay >= 0 else "trap", f"{pay:+g}" if pay else "0")
+        for sign, pay in zip(signs, pays, strict=True)
+    ]
+    pay = np.array(pays, dtype=float)[tiles]
+    floor, solid, start = (np.array([sign == each for sign in signs])[tiles] for each in SIGNS)
+    ends = ~(floor | solid | start)
+    if not (floor | start).any():
+        raise InputError("the grid has nowhere to start: add an S or some floor (.)")
+    moves = walk(ACTIONS, 1 - options["slip"], pay + options["step_reward"], ends, solid)
+    return World(
+        title,
+        assemble(moves, starts=start if start.any() else floor, goal=ends & (pay >= 0)),
+        ACTIONS,
+        Layout(tiles, legend, blank=ends | solid),
+        time_limit=options["max_episode_steps"],
+        words=Words("Reached an exit", "Fell into a trap"),
+    )
+
+
+def read_grid(lines: list[str]) -> list[list[str]]:
+    while len(lines) > 1 and _is_title(lines[0]):
+        lines = lines[1:]
+    commas_are_decimal = all(map(CELL.fullmatch, set(lines[0].split() + lines[-1].split())))
+    spaced = commas_are_decimal and len(lines[0].split()) > 1
+    if spaced:
+        check_size(len(lines) * len(lines[0].split()), "this grid")
+    rows = [line.split() for line in lines] if spaced else split_cells(lines)
+    check_size(sum(map(len, rows)), "this grid")
+    for number, row in enumerate(rows, 1):
+        for stray in (cell for cell in dict.fromkeys(row) if not CELL.fullmatch(cell)):
+            raise InputError(
+                f"{quote(stray)} at row {number}, column {row.index(stray) + 1} is not a grid "
+                "cell: use . # S or a number, with spaces between them"
+            )
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"row {number} has {len(row)} cells, row 1 has {len(rows[0])}: make them equal"
+            )
+    return rows
+
+
+def _is_title(line: str) -> bool:
+    """It has a word in it, and is not mostly cells."""
+    words = re.findall(r"[^\s,;\"]+", line)
+    cells = sum(bool(CELL.fullmatch(word)) for word in words)
+    return bool(re.search(r"[^\W\d]{2}", line)) and (2 * cells <= len(words) or "." not in words)

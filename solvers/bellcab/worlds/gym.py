@@ -1,0 +1,125 @@
+"""Worlds from Gymnasium environments. The model is read from the environment's own `P`."""
+
+import ast
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
+
+from bellcab.arrays import Floats
+from bellcab.errors import InputError, quote
+from bellcab.worlds import cliff, lake, taxi
+from bellcab.worlds.env import ModelEnv
+from bellcab.worlds.options import resolve, time_limit
+from bellcab.worlds.table import read_table, table_world
+from bellcab.worlds.world import World, check_size
+
+SAMPLED_STARTS = 1000
+
+
+def make(env_id: str, options: Mapping[str, Any]) -> gymnasium.Env[Any, Any]:
+    keywords = dict(options)
+    if "max_episode_steps" in keywords:
+        limit = time_limit().parse("max_episode_steps", keywords["max_episode_steps"])
+        keywords["max_episode_steps"] = limit or -1  # Gymnasium's way to say "none"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return gymnasium.make(env_id, **keywords)
+    except gymnasium.error.UnregisteredEnv:
+        raise InputError(
+            f"there is no world, file or Gymnasium id {quote(env_id, 200)}: "
+            "`bellcab worlds` lists the worlds"
+        ) from None
+    except Exception as error:  # someone else's code, which may raise anything
+        reason = " ".join(str(error).split())[:200] or type(error).__name__
+        raise InputError(f"Gymnasium cannot make {quote(env_id)}: {reason}") from None
+
+
+def typed(raw: Any) -> Any:
+    """An unknown environment's option, as the Python value that it looks like."""
+    if not isinstance(raw, str):
+        return raw
+    try:
+        return ast.literal_eval(raw.title() if raw in ("true", "false", "none") else raw)
+    except (ValueError, SyntaxError, TypeError, RecursionError):
+        return raw
+
+
+def world_from_env(env: gymnasium.Env[Any, Any]) -> World:
+    core: Any = env.unwrapped
+    title = env.spec.id if env.spec else type(core).__name__
+    _check_tabular(core, title)
+    start, notes = _start_distribution(core)
+    model = read_table(core.P, start)
+
+    if isinstance(core, TaxiEnv) and model.n_states == 500:
+        streets = taxi.read_streets([row.tobytes().decode() for row in core.desc])
+        given = {
+            "is_rainy": not model.deterministic,
+            "fickle_passenger": core.fickle_passenger,
+            "fickle_probability": core.fickle_probability,
+        }
+        world = replace(
+            taxi.taxi_world(title, streets, resolve(taxi.OPTIONS, given), model), gamma=0.95
+        )
+    elif isinstance(core, FrozenLakeEnv) and model.n_states == core.desc.size:
+        rows = lake.read_lake([row.tobytes().decode() for row in core.desc])
+        model = replace(model, goal=np.array(list("".join(rows))) == "G")
+        world = lake.lake_world(title, rows, resolve(lake.OPTIONS, {}), model)
+    elif isinstance(core, CliffWalkingEnv) and model.n_states == np.prod(cliff.SHAPE):
+        world = cliff.cliff_world(title, model)
+    else:
+        world = table_world(title, model)
+
+    spec = env.spec
+    return replace(
+        world,
+        time_limit=_time_limit(env),
+        gymnasium_env=(lambda: gymnasium.make(spec)) if spec else None,
+        notes=notes,
+    )
+
+
+def _time_limit(env: Any) -> int | None:
+    while isinstance(env, gymnasium.Wrapper):
+        if isinstance(env, gymnasium.wrappers.TimeLimit):
+            return int(env._max_episode_steps)
+        env = env.env
+    return None
+
+
+def _check_tabular(core: Any, title: str) -> None:
+    states = core.observation_space
+    if not hasattr(core, "P"):
+        continuous = isinstance(states, gymnasium.spaces.Box)
+        why = "its states are continuous, so it has" if continuous else "it has"
+        raise InputError(
+            f"{title} cannot be solved: {why} no table of transitions (env.unwrapped.P), "
+            "which dynamic programming needs"
+        )
+    if isinstance(states, gymnasium.spaces.Discrete):
+        check_size(int(states.n), title)
+        if len(core.P) != states.n and not isinstance(core, ModelEnv):
+            raise InputError(f"{title} has {states.n} states, but its P lists {len(core.P)}")
+
+
+def _start_distribution(core: Any) -> tuple[Floats, tuple[str, ...]]:
+    n = len(core.P)
+    for name in ("initial_state_distrib", "isd"):
+        if hasattr(core, name):
+            start = np.asarray(getattr(core, name), dtype=float).ravel()
+            if start.shape != (n,) or not (start.min() >= 0 and 0 < start.sum() < np.inf):
+                raise InputError(f"{name} must give each state's chance of being the start")
+            return start, ()
+    try:
+        seen = np.bincount([core.reset(seed=k)[0] for k in range(SAMPLED_STARTS)], minlength=n)
+    except (TypeError, ValueError):
+        seen = np.zeros(0, dtype=int)
+    if len(seen) != n:
+        raise InputError("the environment's reset must return the number of a state in its P")
+    note = f"It has no initial_state_distrib: starts are estimated from {SAMPLED_STARTS} resets."
+    return seen.astype(float), (note,) if np.count_nonzero(seen) > 1 else ()

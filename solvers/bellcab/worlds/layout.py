@@ -1,0 +1,64 @@
+"""How a world's states are laid out on a grid, and what stands in each cell."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bellcab.arrays import Ints, Mask
+
+
+class Figure(NamedTuple):
+    """Something to draw: a sprite named in the assets' `sprites.toml`."""
+
+    sprite: str
+    label: str = ""
+    colour: int = 0  # which of the stand colours it takes
+
+
+class Place(NamedTuple):
+    slice: int
+    row: int
+    column: int
+
+
+class Layout:
+    """One state a cell. Worlds with more to a state than a position stack several slices."""
+
+    def __init__(self, tiles: Ints, legend: list[Figure], blank: Mask) -> None:
+        self.rows, self.columns = tiles.shape
+        self.tiles = tiles  # indices into the legend
+        self.legend = legend
+        self.blank = blank  # cells in which the agent never acts, so that they have no value
+        self.walls = np.zeros(tiles.shape, dtype=bool)  # on the east side of each cell
+        self.slice_shape = (1, 1)  # `p` steps along the first axis, `d` along the second
+
+    @property
+    def n_slices(self) -> int:
+        return self.slice_shape[0] * self.slice_shape[1]
+
+    def states(self, slice_: int) -> Ints:
+        """The state of each cell of a slice."""
+        return np.arange(self.rows * self.columns).reshape(self.rows, self.columns)
+
+    def locate(self, state: int) -> Place:
+        return Place(0, *divmod(state, self.columns))
+
+    def tile(self, place: Place) -> Figure:
+        return self.legend[int(self.tiles[place.row, place.column])]
+
+    def agent(self, state: int) -> Figure:
+        return Figure("walker")
+
+    def slice_name(self, slice_: int) -> str:
+        return ""
+
+    def slice_labels(self) -> tuple[list[str], list[str]]:
+        """Short names for the places along each axis of `slice_shape`."""
+        return [""], [""]
+
+    def slice_note(self, slice_: int) -> str:
+        return ""
+
+    def tour(self) -> list[int]:
+        """States worth watching, in the order in which value comes to their slices."""
+        return []

@@ -1,0 +1,52 @@
+"""Telling which notation a file is in."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from bellcab.errors import InputError
+from bellcab.text import filled_lines
+from bellcab.worlds import grid, lake, table, taxi
+from bellcab.worlds.options import Option
+from bellcab.worlds.world import World
+
+LARGEST_FILE = 128_000_000  # bytes; a JSON table of 2,000,000 states and two actions fits
+LARGEST_MAP = 24_000_000  # characters; a dozen for each of the most cells that there may be
+
+
+class Plan(NamedTuple):
+    """A world that is ready to build once its options are known."""
+
+    options: tuple[Option, ...]
+    build: Callable[[Mapping[str, Any]], World]
+
+
+def read_map(text: str, title: str) -> Plan:
+    if re.match(r"\s*(\{|\[\s*\{|\[\s*\[\s*\[)", text):
+        try:
+            return Plan(table.OPTIONS, partial(table.json_world, title, json.loads(text)))
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"this is not valid JSON: {error}") from None
+    if len(text) > LARGEST_MAP:
+        raise InputError("the map is too large: the limit is 2,000,000 states")
+    lines = filled_lines(text)
+    if not lines:
+        raise InputError("the map is empty: draw a Taxi map, a lake or a grid")
+    sample = lines[-50:]
+    if any(re.search(r"\|[A-Za-z\s]*[:|]", line) and line.count("|") > 1 for line in sample):
+        return Plan(taxi.OPTIONS, partial(taxi.taxi_world, title, taxi.read_streets(lines)))
+    if _weight(sample, r"[FHGfhg]") >= _weight(sample, r"[.#\d+−-]"):
+        return Plan(lake.OPTIONS, partial(lake.lake_world, title, lake.read_lake(lines)))
+    return Plan(grid.OPTIONS, partial(grid.grid_world, title, grid.read_grid(lines)))
+
+
+def _weight(lines: list[str], signs: str) -> int:
+    """How many of a notation's signs there are, on lines that are mostly made of them."""
+    total = 0
+    for line in lines:
+        text = re.sub(r"[\sSs,;/\"'\[\]]", "", line[:400])
+        count = len(re.findall(signs, text))
+        total += count if 2 * count >= len(text) else 0
+    return total

@@ -1,0 +1,98 @@
+"""What the rest of bellcab knows about a world."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import gymnasium
+
+from bellcab.errors import InputError
+from bellcab.model import Model
+from bellcab.problem import Problem
+from bellcab.settings import Settings
+from bellcab.worlds.env import ModelEnv
+from bellcab.worlds.layout import Layout
+
+MOST_STATES = 2_000_000
+
+
+def check_size(states: int, what: str) -> None:
+    if states > MOST_STATES:
+        raise InputError(
+            f"{what} has {states:,} states, and the limit is {MOST_STATES:,}: make it smaller"
+        )
+
+
+class Action(NamedTuple):
+    name: str
+    sign: str
+    heading: tuple[int, int] | None = None  # rows down, columns right
+    key: str = ""  # for an action that no arrow key takes
+
+
+UP = Action("up", "↑", (-1, 0))
+RIGHT = Action("right", "→", (0, 1))
+DOWN = Action("down", "↓", (1, 0))
+LEFT = Action("left", "←", (0, -1))
+
+
+class Move(NamedTuple):
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    done: bool
+
+
+class Words(NamedTuple):
+    """How to speak of this world's episodes."""
+
+    success: str = "Reached the goal"
+    failure: str = "Ended badly"
+    succeeds: str = "reaches the goal"
+    score: str = "reaches the goal from {} of {} starts"
+    episode: str = "episode"
+    play: str = "play"
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    title: str
+    model: Model
+    actions: tuple[Action, ...]
+    layout: Layout | None = None  # None: the states are shown as a table
+    gamma: float = 0.99
+    time_limit: int | None = None
+    words: Words = field(default_factory=Words)
+    remark: Callable[[Move], str] = lambda move: ""  # why a move earned what it did
+    # A state may hold more than the agent observes: its observation is state % observations.
+    hidden_copies: int = 1
+    gymnasium_env: Callable[[], gymnasium.Env[Any, Any]] | None = None
+
+    # How it was asked for, which is enough to load it again.
+    name: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def observations(self) -> int:
+        return self.model.n_states // self.hidden_copies
+
+    def make_env(self) -> gymnasium.Env[Any, Any]:
+        """Gymnasium's own environment where there is one, and otherwise one of ours."""
+        if self.gymnasium_env:
+            return self.gymnasium_env()
+        env = ModelEnv(self.model, self.observations)
+        return gymnasium.wrappers.TimeLimit(env, self.time_limit) if self.time_limit else env
+
+    def problem(self, settings: Settings) -> Problem:
+        gamma = self.gamma if settings.gamma is None else settings.gamma
+        return Problem(self.model, gamma, settings)
+
+    def describe(self, state: int) -> str:
+        """Where a state is, in words; empty if there is no grid."""
+        if self.layout is None:
+            return ""
+        place = self.layout.locate(state)
+        parts = [f"row {place.row}, column {place.column}", self.layout.slice_name(place.slice)]
+        return ", ".join(filter(None, parts))

@@ -1,0 +1,1 @@
+"""Everything in bellcab that touches a terminal."""
