@@ -17,6 +17,11 @@ Policy: TypeAlias = NDArray[Any]
 Sparse: TypeAlias = Any
 
 
+def some_action(actions: Mask) -> Mask:
+    """The states in which any action is marked, given marks at [action, state]."""
+    return np.asarray(actions.any(axis=0))
+
+
 def largest(values: Floats) -> float:
     """The largest finite magnitude: the scale against which errors are judged."""
     return float(np.abs(values).max(where=np.isfinite(values), initial=0.0))

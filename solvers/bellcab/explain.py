@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints, Mask, difference
+from bellcab.arrays import Floats, Ints, Mask, Policy, difference
 from bellcab.bellman import action_values, best_actions, under
+from bellcab.model import Model
 from bellcab.problem import Problem
 from bellcab.snapshot import Snapshot, Step
 
@@ -37,11 +38,28 @@ class Backup(NamedTuple):
         return int(np.lexsort((-self.q, -weights.astype(float)))[0])
 
     def leads_to(self, action: int) -> int:
-        """The action's likeliest next state, preferring one that is somewhere else."""
-        chance: dict[int, float] = {}
-        for term in self.terms[action]:
-            chance[term.next_state] = chance.get(term.next_state, 0.0) + term.probability
-        return max(chance, key=lambda state: (state != self.state, round(chance[state], 12)))
+        return _likeliest(self.state, [(t.probability, t.next_state) for t in self.terms[action]])
+
+
+def likeliest_route(model: Model, policy: Policy, state: int, most: int = 200) -> list[int]:
+    """Where a policy leads if nothing slips, until it ends, repeats or has no likeliest way."""
+    route = [state]
+    while policy.ndim == 1 and len(route) < most:
+        outcome = max(model.outcomes(route[-1], int(policy[route[-1]])))
+        if outcome.probability <= 0.5 or outcome.next_state in route:
+            break
+        route.append(outcome.next_state)
+        if outcome.done:
+            break
+    return route
+
+
+def _likeliest(here: int, outcomes: list[tuple[float, int]]) -> int:
+    """The likeliest next state, preferring one that is somewhere else."""
+    chance: dict[int, float] = {}
+    for probability, state in outcomes:
+        chance[state] = chance.get(state, 0.0) + probability
+    return max(chance, key=lambda state: (state != here, round(chance[state], 12)))
 
 
 def backup(problem: Problem, now: Snapshot, state: int) -> Backup:

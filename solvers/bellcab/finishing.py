@@ -6,7 +6,7 @@ bumping the wall is worth as much as stepping towards the goal.
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints, Mask
+from bellcab.arrays import Floats, Ints, Mask, some_action
 from bellcab.bellman import best_actions, lowest
 from bellcab.graph import can_reach, finishes, routes_to, safe_actions
 from bellcab.model import Model
@@ -23,7 +23,7 @@ def finishing_policy(model: Model, q: Floats, slack: float = 0.0) -> Ints:
         return policy
     tied = best_actions(q, slack)
     safe = safe_actions(model, tied)
-    sure = safe.any(axis=0)
+    sure = some_action(safe)
     allowed = np.where(sure, safe, tied)
     sound = finishes(chain) | ~sure
     settled = can_reach((chain.winning > 0) & sound, chain.transitions) & sound
@@ -42,7 +42,7 @@ def head_for(
     """
     n = model.n_states
     exits = exits if allowed is None else exits & allowed
-    toward = routes_to(exits.any(axis=0) | settled, model.transitions, allowed).toward
+    toward = routes_to(some_action(exits) | settled, model.transitions, allowed).toward
     if len(model.next_state) == exits.size:  # one outcome an action: no search for it
         chance = (model.next_state.reshape(exits.shape) == toward) & (model.ending == 0)
     else:

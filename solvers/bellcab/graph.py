@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bellcab.arrays import Ints, Mask, Sparse
+from bellcab.arrays import Ints, Mask, Sparse, some_action
 from bellcab.model import Chain, Model
 from bellcab.progress import tick
 
@@ -77,7 +77,7 @@ def safe_actions(model: Model, allowed: Mask, havens: Mask | None = None) -> Mas
     """The allowed actions after which the episode can still be sure to end, or reach a haven."""
     while True:
         tick("finding which states can finish")
-        exits = np.logical_or.reduce(allowed & (model.ending > 0))
+        exits = some_action(allowed & (model.ending > 0))
         hopeful = can_reach(exits if havens is None else exits | havens, model.transitions, allowed)
         safe: Mask = allowed & hopeful & ~may_enter(model, ~hopeful)
         if np.array_equal(safe, allowed):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from bellcab.arrays import Floats, Ints
+from bellcab.arrays import Floats, Ints, some_action
 from bellcab.bellman import action_values
 from bellcab.exact.answer import at_start, prospects
 from bellcab.graph import can_reach
@@ -126,7 +126,7 @@ def verdict(problem: Problem, last: Snapshot, optimal: bool) -> tuple[str, str]:
 
 def unreachable_goal(world: World) -> list[str]:
     model = world.model
-    goals = (model.winning > 0).any(axis=0)
+    goals = some_action(model.winning > 0)
     cut_off = int((~can_reach(goals, model.transitions) & (model.start > 0)).sum())
     starts = np.count_nonzero(model.start)
     where = "the start" if starts == 1 else f"{cut_off:,} of the {starts:,} starts"

@@ -57,7 +57,7 @@ def improve(problem: Problem, now: Snapshot) -> Snapshot:
     """π(s) ← argmax q(s, a), for every state."""
     best = best_actions(action_values(problem.model, now.values, problem.gamma))
     policy = lowest(best)
-    stable = keeps_to(now.policy, best)[problem.bounded].all()  # no state can be bettered
+    stable = bool(keeps_to(now.policy, best)[problem.bounded].all())  # no state can be bettered
 
     landmark = now.across_rounds
     if now.round_sweeps:

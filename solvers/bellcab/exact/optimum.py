@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints, Mask, largest
+from bellcab.arrays import Floats, Ints, Mask, largest, some_action
 from bellcab.bellman import action_values, best_actions, keeps_to, lowest
 from bellcab.exact.evaluation import DIRECT_UP_TO, chain_values
 from bellcab.exact.layered import allowed_error, layered_values
@@ -24,7 +24,7 @@ class Optimum(NamedTuple):
 
 def find_optimum(model: Model, gamma: float) -> Optimum:
     if model.n_states > DIRECT_UP_TO and not model.deterministic:
-        goals = (model.winning > 0).any(axis=0)
+        goals = some_action(model.winning > 0)
         goals &= model.rewards.any(axis=0)  # not the exits themselves, where nothing happens
         values = layered_values(model.transitions, model.rewards, model.ending, goals, gamma)
         if values is not None:
@@ -40,9 +40,9 @@ def find_optimum(model: Model, gamma: float) -> Optimum:
 
 def unbounded_values(model: Model) -> Floats:
     """At γ = 1: +∞ or −∞ where that is the optimal value, and 0 where it is finite."""
-    resting = _resting_actions(model).any(axis=0)
+    resting = some_action(_resting_actions(model))
     safe = safe_actions(model, np.ones(model.rewards.shape, dtype=bool), resting)
-    return np.where(_gains_for_ever(model), np.inf, np.where(safe.any(axis=0), 0.0, -np.inf))
+    return np.where(_gains_for_ever(model), np.inf, np.where(some_action(safe), 0.0, -np.inf))
 
 
 def _policy_iteration(model: Model, gamma: float, policy: Ints) -> tuple[Floats, Floats, Ints]:
@@ -64,7 +64,7 @@ def _policy_iteration(model: Model, gamma: float, policy: Ints) -> tuple[Floats,
 def _undiscounted(model: Model) -> Optimum:
     """At γ = 1 policy iteration must start from a policy that finishes, or rests, where it can."""
     rest = _resting_actions(model)
-    havens = rest.any(axis=0)
+    havens = some_action(rest)
     safe = safe_actions(model, np.ones_like(rest), havens)
     policy, settled = lowest(rest), np.zeros_like(havens)
     for exits in (model.winning > 0, model.ending > 0, rest):
@@ -85,7 +85,7 @@ def _undiscounted(model: Model) -> Optimum:
 def _resting_actions(model: Model) -> Mask:
     """The actions with which one can go on for ever at no gain or cost."""
     rest: Mask = (model.rewards == 0) & (model.ending == 0)
-    while (leaves := rest & may_enter(model, ~rest.any(axis=0))).any():
+    while (leaves := rest & may_enter(model, ~some_action(rest))).any():
         tick("looking for endless loops")
         rest &= ~leaves
     return rest

@@ -99,7 +99,7 @@ def load_world(
         return replace(_by_id(name, options, may_import), name=name, options=options)
     world = plan.build(resolve(plan.options, options))
     notes += idle_options(plan.options, options)
-    return replace(world, name=name, options=options, notes=(*notes, *world.notes))
+    return replace(world, name=name, options=options, seed=seed, notes=(*notes, *world.notes))
 
 
 def _named(name: str, seed: int) -> Plan:

@@ -57,7 +57,7 @@ def world_from_env(env: gymnasium.Env[Any, Any]) -> World:
     model = read_table(core.P, start)
 
     if isinstance(core, TaxiEnv) and model.n_states == 500:
-        streets = taxi.read_streets([row.tobytes().decode() for row in core.desc])
+        streets = taxi.read_streets(_rows(core.desc))
         given = {
             "is_rainy": not model.deterministic,
             "fickle_passenger": core.fickle_passenger,
@@ -66,8 +66,8 @@ def world_from_env(env: gymnasium.Env[Any, Any]) -> World:
         world = replace(
             taxi.taxi_world(title, streets, resolve(taxi.OPTIONS, given), model), gamma=0.95
         )
-    elif isinstance(core, FrozenLakeEnv) and model.n_states == core.desc.size:
-        rows = lake.read_lake([row.tobytes().decode() for row in core.desc])
+    elif isinstance(core, FrozenLakeEnv) and model.n_states == core.nrow * core.ncol:
+        rows = lake.read_lake(_rows(core.desc))
         model = replace(model, goal=np.array(list("".join(rows))) == "G")
         world = lake.lake_world(title, rows, resolve(lake.OPTIONS, {}), model)
     elif isinstance(core, CliffWalkingEnv) and model.n_states == np.prod(cliff.SHAPE):
@@ -82,6 +82,10 @@ def world_from_env(env: gymnasium.Env[Any, Any]) -> World:
         gymnasium_env=(lambda: gymnasium.make(spec)) if spec else None,
         notes=notes,
     )
+
+
+def _rows(desc: Any) -> list[str]:
+    return [row.tobytes().decode() for row in desc]
 
 
 def _time_limit(env: Any) -> int | None:

@@ -49,6 +49,10 @@ class Layout:
     def agent(self, state: int) -> Figure:
         return Figure("walker")
 
+    def action_at_hand(self, state: int) -> int | None:
+        """The action that `enter` takes in play."""
+        return None
+
     def slice_name(self, slice_: int) -> str:
         return ""
 

@@ -143,6 +143,10 @@ class TaxiLayout(Layout):
         sprite = "taxi-occupied" if passenger == self.aboard else "taxi"
         return Figure(sprite, colour=self.colours[destination])
 
+    def action_at_hand(self, state: int) -> int:
+        passenger, _ = self._fare(self.locate(state).slice)
+        return DROP_OFF if passenger == self.aboard else PICK_UP
+
     def slice_name(self, slice_: int) -> str:
         passenger, destination = self._fare(slice_)
         where = "in the taxi," if passenger == self.aboard else self.letters[passenger]

@@ -72,6 +72,7 @@ class World:
     # How it was asked for, which is enough to load it again.
     name: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)
+    seed: int | None = None
     notes: tuple[str, ...] = ()
 
     @property

@@ -1,0 +1,86 @@
+"""The functions for notebooks and autograders."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import gymnasium
+
+from bellcab import steps
+from bellcab.checking.report import Report
+from bellcab.checking.submissions import check_submission, world_for
+from bellcab.errors import InputError, quote
+from bellcab.settings import Settings
+from bellcab.snapshot import Snapshot
+from bellcab.solution import Solution, solve_world
+from bellcab.tables.reading import as_submission, read_submission
+from bellcab.tables.saving import save_tables
+from bellcab.worlds.catalog import load_world
+from bellcab.worlds.gym import world_from_env
+from bellcab.worlds.world import World
+
+WorldLike: TypeAlias = World | gymnasium.Env[Any, Any] | str | os.PathLike[str] | list[str]
+
+_SOLVER_SETTINGS = [
+    f.name for f in fields(Settings) if f.name not in ("world", "options", "at", "state")
+]
+
+
+def load(world: WorldLike = "taxi", /, *, seed: int | None = None, **options: Any) -> World:
+    """A world from a name, a map (a path, its text or its rows) or a Gymnasium environment.
+
+    `options` are those of `--set`; `seed` picks a generated city.
+    """
+    if isinstance(world, World | gymnasium.Env):
+        if options:
+            raise InputError("options go with a name or a map: give them to gym.make instead")
+        if isinstance(world, World):
+            return world
+        made = world_from_env(world)
+        return replace(made, name=made.title, options=world.spec.kwargs if world.spec else {})
+    name = "\n".join([*world, ""]) if isinstance(world, list) else os.fspath(world)
+    return load_world(name, options, Settings(seed=seed).seed, may_import=True)
+
+
+def solve(world: WorldLike = "taxi", /, **settings: Any) -> Solution:
+    """Solve to the end. `settings` are the command line's, such as `gamma=0.9, method="vi"`."""
+    chosen = Settings.for_solving(**_known(settings))
+    return solve_world(load(world, seed=chosen.seed), chosen)
+
+
+def run(world: WorldLike = "taxi", /, **settings: Any) -> Iterator[Snapshot]:
+    """Every snapshot of a run, from its first values on. The method is `pi` unless given."""
+    chosen = Settings(**_known(settings))
+    return steps.run(load(world, seed=chosen.seed).problem(chosen))
+
+
+def check(
+    table: Any,
+    world: WorldLike | None = None,
+    /,
+    *,
+    gamma: float | None = None,
+    kind: str | None = None,
+) -> Report:
+    """Grade values, a Q-table or a policy: an array, a dictionary of states, or a file's path."""
+    is_path = isinstance(table, str | os.PathLike)
+    submission = read_submission(Path(table)) if is_path else as_submission(table)
+    chosen = world_for(submission, None, {}, None) if world is None else load(world)
+    return check_submission(submission, chosen, gamma, kind)
+
+
+def save(solution: Solution, path: str | os.PathLike[str]) -> None:
+    """Write the values, Q and policy as `.npz`, `.csv` or `.json`."""
+    world = solution.world
+    save_tables(Path(path), world, world.problem(solution.settings), solution.snapshot)
+
+
+def _known(settings: dict[str, Any]) -> dict[str, Any]:
+    for name in settings.keys() - _SOLVER_SETTINGS:
+        raise InputError(
+            f"{quote(name)} is not a setting: use {', '.join(_SOLVER_SETTINGS)}, "
+            "and give a world's options to bellcab.load"
+        )
+    return settings

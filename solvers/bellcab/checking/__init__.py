@@ -1,0 +1,1 @@
+"""Grading someone's table, and naming the bug that made it."""

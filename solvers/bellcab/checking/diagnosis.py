@@ -1,0 +1,188 @@
+"""Naming a bug by making it again and getting the same numbers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from bellcab.arrays import Floats, Policy
+from bellcab.bellman import action_values, under
+from bellcab.checking.measures import SAME, Measure
+from bellcab.exact.answer import Answer
+from bellcab.exact.evaluation import policy_values
+from bellcab.model import Model
+from bellcab.problem import Problem
+from bellcab.settings import Settings
+from bellcab.snapshot import Step
+from bellcab.steps import run
+
+USUAL_GAMMAS = (0.99, 0.95, 0.9, 1.0)
+MOST_STEPS = 1500  # of one method, in the search for the sweep that a table stopped at
+SEARCH_BUDGET = 400_000_000  # outcomes visited by that search in all: a few seconds
+METHODS = [
+    Settings(method=method, eval_sweeps=k, sweep=sweep, theta=1e-8 if method == "vi" else 1e-5)
+    for method, k in (("vi", None), ("pi", None), ("pi", 5), ("pi", 10), ("pi", 100))
+    for sweep in ("in-place", "synchronous")
+]
+
+
+class Finding(NamedTuple):
+    code: str
+    message: str
+
+
+IGNORED_DONE = Finding(
+    "ignored-done",
+    "This is what comes of carrying value across the end of an episode. "
+    "When done is true, the backup is r alone, without γ·V(s').",
+)
+LAST_REWARD = Finding(
+    "last-reward",
+    "This is what comes of using the last outcome's reward for the whole action. "
+    "The reward belongs inside the sum: Σ p·(r + γ·V(s')).",
+)
+UNIFORM_POLICY = Finding(
+    "uniform-policy",
+    "This is the uniform random policy, evaluated but never improved. "
+    "Make the policy greedy and evaluate again, until it stops changing.",
+)
+
+
+class Diagnosis(NamedTuple):
+    gamma: float
+    findings: tuple[Finding, ...]  # none: the numbers are right
+
+
+class Doctor:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.answer = cache(Answer)
+        # Fewest bugs first, and none that changes nothing.
+        self.suspects: list[tuple[Model, tuple[Finding, ...]]] = [(model, ())]
+        endless = model.ignoring_done()
+        self.suspects.append((endless, (IGNORED_DONE,)))
+        last = np.repeat(model.reward[model.first[1:] - 1], np.diff(model.first))
+        if not np.array_equal(last, model.reward):
+            self.suspects.append((replace(model, reward=last), (LAST_REWARD,)))
+            self.suspects.append((replace(endless, reward=last), (IGNORED_DONE, LAST_REWARD)))
+
+    def of_numbers(self, measure: Measure, gamma: float, infer: bool) -> Diagnosis | None:
+        """With `infer`, `gamma` is only the first guess."""
+        guesses: list[float] = []
+        for uniform in (False, True):
+            for model, bugs in self.suspects:
+                fitted = fitted_gammas(model, measure, gamma, uniform) if infer else [gamma]
+                guesses += fitted
+                for each in fitted:
+                    if self._is_fixed_point(model, measure, each, uniform):
+                        return Diagnosis(each, (*bugs, *[UNIFORM_POLICY] * uniform))
+        gammas = [gamma, *USUAL_GAMMAS, *guesses[:1]] if infer else [gamma]
+        return self._unfinished(measure, list(dict.fromkeys(gammas)))
+
+    def of_policy(self, policy: Policy, gamma: float) -> tuple[Finding, ...]:
+        """For a policy that is not optimal."""
+        if policy.ndim == 2 and np.allclose(policy, policy[:, :1]):
+            return (UNIFORM_POLICY,)
+        for model, bugs in self.suspects[1:]:
+            # It must be greedy for the bug where being greedy for the truth would differ.
+            truth, wrong = self.answer(self.model, gamma), self.answer(model, gamma)
+            greedy = not under(policy, wrong.costs).any() and np.isfinite(wrong.values).all()
+            if greedy and under(policy, truth.costs).any():
+                return bugs
+        return ()
+
+    def _is_fixed_point(self, model: Model, measure: Measure, gamma: float, uniform: bool) -> bool:
+        if not uniform:
+            answer = self.answer(model, gamma)
+            return measure.matches(answer.values if measure.kind == "values" else answer.q)
+        # Far cheaper than the exact values, and true of anything close to them.
+        residual = _residual(model, measure, gamma, uniform)
+        if np.median(residual) > 2 * measure.allowance(measure.numbers):
+            return False
+        values = policy_values(model, model.uniform_policy(), gamma)
+        return measure.matches(_as_kind(model, measure, values, gamma))
+
+    def _unfinished(self, measure: Measure, gammas: list[float]) -> Diagnosis | None:
+        budget = SEARCH_BUDGET
+        for settings, gamma, (model, bugs) in self._searches(gammas):
+            # An early sweep of one method is often an early sweep of another: stop at the first.
+            for now in islice(run(Problem(model, gamma, settings)), 1, MOST_STEPS):
+                budget -= len(model.next_state) + 5_000
+                if budget < 0:
+                    return None
+                if now.step is Step.IMPROVE or not self._reproduces(
+                    model, measure, now.values, gamma
+                ):
+                    continue
+                sweeps = f"{settings.eval_sweeps} sweeps a round, " if settings.eval_sweeps else ""
+                unfinished = Finding(
+                    "not-converged",
+                    f"These are the numbers after sweep {now.sweeps} of {settings.method_name} "
+                    f"({sweeps}{settings.sweep.replace('-', ' ')}), when Δ was still "
+                    f"{now.delta:.2g}. Keep going until Δ is small and the policy is stable.",
+                )
+                unimproved = settings.method == "pi" and not now.improvements
+                return Diagnosis(gamma, (*bugs, *[UNIFORM_POLICY] * unimproved, unfinished))
+        return None
+
+    def _searches(
+        self, gammas: list[float]
+    ) -> Iterator[tuple[Settings, float, tuple[Model, tuple[Finding, ...]]]]:
+        """The likeliest and cheapest first, since the budget may run out."""
+        for settings in METHODS:
+            for suspect in self.suspects:
+                for gamma in gammas[:1] if settings.eval_sweeps else gammas:
+                    if gamma < 1 or IGNORED_DONE not in suspect[1]:
+                        yield settings, gamma, suspect
+
+    @staticmethod
+    def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) -> bool:
+        if measure.matches(values, SAME, of_values=True):
+            return True
+        return measure.kind == "q" and measure.matches(action_values(model, values, gamma), SAME)
+
+
+def fitted_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> list[float]:
+    """The γ with which most states satisfy the Bellman equation: roundest first, then the guess."""
+    values = np.where(np.isfinite(measure.values), measure.values, 0.0)
+    if measure.kind == "q" and uniform:
+        values = np.where(np.isfinite(measure.numbers), measure.numbers, 0.0).mean(axis=0)
+    ahead = (model.transitions @ values).reshape(model.rewards.shape)
+    gamma = guess
+    for _ in range(6):
+        if uniform and measure.kind == "values":
+            policy = model.uniform_policy()
+        else:
+            q = measure.numbers if measure.kind == "q" else model.rewards + gamma * ahead
+            policy = q.argmax(axis=0)
+        later = under(policy, ahead)
+        telling = measure.counted & (np.abs(later) > 0.2 * np.abs(later).max())
+        telling &= np.isfinite(measure.values) & (measure.values != 0)
+        if not telling.any():
+            return [guess]
+        ratios = (measure.values - under(policy, model.rewards))[telling] / later[telling]
+        gamma = float(np.median(ratios))
+    # Near 0, any table of rewards would pass for a solution.
+    if not 0.05 <= gamma <= 1.005:
+        return [guess]
+    rounded = [min(1.0, round(gamma, digits)) for digits in (2, 3, 4, 6)]
+    return list(dict.fromkeys([guess] * (abs(gamma - guess) < 0.005) + rounded + [guess]))
+
+
+def _as_kind(model: Model, measure: Measure, values: Floats, gamma: float) -> Floats:
+    return values if measure.kind == "values" else action_values(model, values, gamma)
+
+
+def _residual(model: Model, measure: Measure, gamma: float, uniform: bool) -> Floats:
+    """By state, how far one backup would move the table."""
+    numbers = np.where(np.isfinite(measure.numbers), measure.numbers, 0.0)
+
+    def collapse(q: Floats) -> Floats:
+        collapsed: Floats = q.mean(axis=0) if uniform else q.max(axis=0)
+        return collapsed
+
+    values = numbers if measure.kind == "values" else collapse(numbers)
+    return np.abs(collapse(action_values(model, values, gamma)) - values)[measure.counted]

@@ -1,0 +1,1 @@
+"""Reading and writing tables of values, Q and actions."""

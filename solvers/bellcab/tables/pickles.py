@@ -1,0 +1,100 @@
+"""Unpickling without running anything that a file names.
+
+Not even numpy's own constructors are called: they trust their arguments. Each allowed name is
+answered by a stand-in here, which builds arrays of plain numbers and nothing else.
+"""
+
+import io
+import math
+import pickle
+import re
+from typing import Any
+
+import numpy as np
+
+from bellcab.errors import InputError, quote
+
+
+class _Dtype:
+    def __init__(self, code: str, *flags: object) -> None:
+        if not re.fullmatch(r"[biufUO]\d{0,4}", code):
+            raise InputError(f"the pickle holds an array of {quote(code)}, not of numbers")
+        self.code = code
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[1] in ("<", ">"):
+            self.code = state[1] + self.code
+
+
+class _Array:
+    """Pickle makes an empty array first, and fills it afterwards."""
+
+    def __init__(self, *placeholder: object) -> None:
+        self.value: Any = None
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        _, shape, dtype, fortran, data = state
+        if isinstance(data, list):  # of objects: a dictionary that was given to np.save, say
+            self.value = data if shape else data[0]
+        else:
+            self.value = _from_buffer(data, dtype, shape, "F" if fortran else "C")
+
+
+def _from_buffer(data: Any, dtype: _Dtype, shape: Any, order: Any, *axes: Any) -> Any:
+    data = data.encode("latin-1") if isinstance(data, str) else data
+    array = np.frombuffer(data, np.dtype(dtype.code)).reshape(shape, order=order.replace("K", "C"))
+    return array.transpose(*axes) if axes else array
+
+
+_NUMPY = {
+    "dtype": _Dtype,
+    "ndarray": _Array,
+    "_reconstruct": _Array,
+    "_frombuffer": _from_buffer,
+    "scalar": lambda dtype, data: _from_buffer(data, dtype, (), "C").item(),
+}
+_PLAIN: dict[tuple[str, str], Any] = {
+    ("collections", "OrderedDict"): dict,
+    ("collections", "defaultdict"): lambda *factory: {},
+    ("_codecs", "encode"): lambda text, encoding: text.encode("latin-1"),
+    # A defaultdict's factory, which is never called.
+    **{
+        (module, name): None
+        for module in ("builtins", "__builtin__")
+        for name in ("int", "long", "float", "list", "dict")
+    },
+}
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        if re.fullmatch(r"numpy(\._?core\.(multiarray|numeric))?", module) and name in _NUMPY:
+            return _NUMPY[name]
+        if (module, name) in _PLAIN:
+            return _PLAIN[module, name]
+        raise InputError(
+            f"the pickle names {quote(f'{module}.{name}')}, which is not run: "
+            "save a plain array or dictionary, as with np.save"
+        )
+
+
+def unpickle(data: bytes) -> Any:
+    try:
+        # Shared references can make a small pickle stand for an enormous table.
+        return _unwrap(_Unpickler(io.BytesIO(data), encoding="latin-1").load(), [8 * len(data)])
+    except InputError:
+        raise
+    except Exception as error:  # a damaged pickle can raise anything
+        raise InputError(f"the pickle is damaged ({type(error).__name__}): save it again") from None
+
+
+def _unwrap(item: Any, allowance: list[int]) -> Any:
+    item = item.value if isinstance(item, _Array) else item
+    allowance[0] -= math.prod(item.shape) if isinstance(item, np.ndarray) else 1
+    if allowance[0] < -100_000:
+        raise InputError("the pickle repeats itself far beyond its size: save it with np.save")
+    if isinstance(item, dict):
+        return {key: _unwrap(value, allowance) for key, value in item.items()}
+    if isinstance(item, list | tuple):
+        return [_unwrap(each, allowance) for each in item]
+    return item
