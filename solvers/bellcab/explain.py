@@ -102,18 +102,20 @@ class Choices(NamedTuple):
     flipped: Mask  # this step changed the action, for a better reason than that
 
 
-def choices(problem: Problem, now: Snapshot, states: Ints) -> Choices | None:
+def choices(problem: Problem, now: Snapshot, states: Ints | None = None) -> Choices | None:
     """None if the policy was not made by being greedy."""
     if now.basis is None:
         return None
-    q = action_values(problem.model, now.basis, problem.gamma, states)
+    exact = now.step is Step.SOLVE_EXACTLY
+    q = action_values(problem.model_of(now), now.basis, problem.gamma, states)
+    these = slice(None) if states is None else states
     tied = best_actions(q)
     lead = difference(q.max(axis=0), q.max(axis=0, where=~tied, initial=-np.inf))
-    noise = 0.0 if now.step is Step.SOLVE_EXACTLY else problem.noise
-    flipped = np.zeros(len(states), dtype=bool)
+    noise = 0.0 if exact else problem.noise
+    flipped = np.zeros(len(lead), dtype=bool)
     made_now = now.step in (Step.IMPROVE, Step.ITERATE_VALUES) and not now.backed_up
     if made_now and now.old_policy is not None:
-        gain = difference(under(now.policy[states], q), under(now.old_policy[states], q))
+        gain = difference(under(now.policy[these], q), under(now.old_policy[these], q))
         flipped = gain > noise
         if now.old_policy.ndim == 2:
             flipped &= lead >= noise

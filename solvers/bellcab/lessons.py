@@ -15,7 +15,7 @@ from bellcab.text import decode, read_bytes
 LARGEST_FILE = 1_000_000  # bytes
 LONGEST_CAPTION = 600  # characters
 TABS = ("solve", "play", "agent", "compare")
-VIEWS = ("boards", "atlas", "table", "errors")
+VIEWS = ("boards", "atlas", "table", "backup", "errors")
 _SETTINGS = {each.name for each in fields(Settings)} - {"options"} | {"set"}
 
 

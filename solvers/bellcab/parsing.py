@@ -37,9 +37,13 @@ def positive(name: str, raw: Any) -> float:
 def whole(low: int, high: int | None = None) -> Parser:
     def parse(name: str, raw: Any) -> int:
         text = str(raw).strip()
-        fits = text.isdecimal() and len(text) < 40 and low <= int(text) <= (high or math.inf)
+        fits = (
+            text.isdecimal()
+            and len(text) < 40
+            and low <= int(text) <= (math.inf if high is None else high)
+        )
         if not fits:
-            bounds = f"from {low} to {high:,}" if high else f"of {low} or more"
+            bounds = f"from {low} to {high:,}" if high is not None else f"of {low} or more"
             raise InputError(f"{name} must be a whole number {bounds}, not {quote(raw)}")
         return int(text)
 

@@ -13,7 +13,7 @@ from bellcab.exact.optimum import unbounded_values
 from bellcab.graph import can_reach, loops
 from bellcab.model import Model
 from bellcab.settings import Settings
-from bellcab.snapshot import Snapshot
+from bellcab.snapshot import Snapshot, Step
 from bellcab.sweeps import Sweep, expectation_sweep, optimality_sweep
 
 
@@ -34,6 +34,7 @@ class Problem:
         self.model = model.ignoring_done() if settings.ignore_done else model
         self.gamma, self.settings = gamma, settings
         self._evaluation: Evaluation | None = None
+        self._optimal: Snapshot | None = None
         self._answers: dict[Model, Answer] = {}
         self._solving = threading.Lock()
 
@@ -58,8 +59,21 @@ class Problem:
         """The right answer, whatever `ignore_done` says."""
         return self.answer(self.true_model)
 
+    def optimal_snapshot(self) -> Snapshot:
+        """The right answer, in the form that a run has."""
+        if self._optimal is None:
+            values, policy = self.truth().values, self.truth().policy
+            self._optimal = Snapshot(values, policy, Step.SOLVE_EXACTLY, basis=values)
+        return self._optimal
+
+    def model_of(self, snapshot: Snapshot) -> Model:
+        """The model that a snapshot's values belong to."""
+        return self.true_model if snapshot is self._optimal else self.model
+
     def answer(self, model: Model) -> Answer:
-        with self._solving:
+        if model in self._answers:
+            return self._answers[model]
+        with self._solving:  # several threads may want it at once
             if model not in self._answers:
                 self._answers[model] = Answer(model, self.gamma)
             return self._answers[model]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,6 +77,12 @@ class Snapshot:
     def converged(self) -> bool:
         return self.stop is Stop.CONVERGED
 
+    @cached_property
+    def value_range(self) -> tuple[float, float]:
+        """Over all states whose values are finite."""
+        finite = self.values[np.isfinite(self.values)]
+        return (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+
     def then(self, step: Step, **changes: Any) -> "Snapshot":
         """The snapshot that this step leads to."""
         return self.but(**{"step": step, "index": self.index + 1, "stop": None, **changes})
@@ -84,5 +91,6 @@ class Snapshot:
         """`dataclasses.replace`, which would take half as long as a sweep of Taxi."""
         new = object.__new__(Snapshot)
         new.__dict__.update(self.__dict__, **changes)
+        new.__dict__.pop("value_range", None)
         new.__post_init__()
         return new

@@ -1,10 +1,21 @@
 """How a world's states are laid out on a grid, and what stands in each cell."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from bellcab.arrays import Ints, Mask
+
+Indices = Sequence[int] | Ints
+
+
+def span_around(total: int, room: int, focus: int) -> range:
+    """As many of `total` items as there is room for, with the focus in the middle."""
+    room = max(1, min(total, room))
+    first = min(max(focus - room // 2, 0), total - room)
+    return range(first, first + room)
 
 
 class Figure(NamedTuple):
@@ -36,9 +47,26 @@ class Layout:
     def n_slices(self) -> int:
         return self.slice_shape[0] * self.slice_shape[1]
 
-    def states(self, slice_: int) -> Ints:
-        """The state of each cell of a slice."""
-        return np.arange(self.rows * self.columns).reshape(self.rows, self.columns)
+    def states(
+        self, slice_: int, rows: Indices | None = None, columns: Indices | None = None
+    ) -> Ints:
+        """The state of each cell of a slice, or of some of its rows and columns."""
+        row = np.arange(self.rows) if rows is None else np.asarray(rows)
+        column = np.arange(self.columns) if columns is None else np.asarray(columns)
+        return self._state_of(row[:, None] * self.columns + column, slice_)
+
+    def state_at(self, place: Place) -> int:
+        return int(self.states(place.slice, [place.row], [place.column])[0, 0])
+
+    def _state_of(self, cells: Ints, slice_: int) -> Ints:
+        return cells
+
+    @cached_property
+    def landmarks(self) -> list[tuple[int, int]]:
+        """The cells of the rarer kinds, which a picture of the whole map should not miss."""
+        counts = np.bincount(self.tiles.ravel())
+        rare = (counts <= 4)[self.tiles] & (self.tiles != counts.argmax())
+        return [(row, column) for row, column in np.argwhere(rare)[:60].tolist()]
 
     def locate(self, state: int) -> Place:
         return Place(0, *divmod(state, self.columns))

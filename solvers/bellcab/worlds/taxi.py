@@ -121,9 +121,9 @@ class TaxiLayout(Layout):
         self._per_cell = (self.aboard + 1) * self.aboard
         self._observations = self._per_cell * tiles.size
 
-    def states(self, slice_: int) -> Ints:
+    def _state_of(self, cells: Ints, slice_: int) -> Ints:
         undecided, fare = divmod(slice_, self._per_cell)
-        return super().states(0) * self._per_cell + fare + undecided * self._observations
+        return cells * self._per_cell + fare + undecided * self._observations
 
     def locate(self, state: int) -> Place:
         undecided, observation = divmod(state, self._observations)
@@ -169,7 +169,7 @@ class TaxiLayout(Layout):
         row, column = min(3, self.rows - 1), min(1, self.columns - 1)
         undecided = self.n_slices - self._per_cell
         slices = (self.aboard * self.aboard, undecided + min(2, self.aboard - 1) * self.aboard)
-        return [int(self.states(slice_)[row, column]) for slice_ in slices]
+        return [self.state_at(Place(slice_, row, column)) for slice_ in slices]
 
     def remark(self, move: Move) -> str:
         passenger, destination = self._fare(self.locate(move.state).slice)

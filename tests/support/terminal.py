@@ -1,0 +1,82 @@
+"""The real program on a real pseudo-terminal."""
+
+import os
+import re
+import sys
+import time
+
+import pexpect
+import pyte
+
+KEYS = {
+    "up": "\x1b[A",
+    "down": "\x1b[B",
+    "right": "\x1b[C",
+    "left": "\x1b[D",
+    "end": "\x1b[F",
+    "home": "\x1b[H",
+    "enter": "\r",
+    "space": " ",
+    "ctrl+c": "\x03",
+}
+
+
+class Terminal:
+    def __init__(self, *arguments, size=(80, 24), module="bellcab_tui", env=None, cwd=None):
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self.screen)
+        self.raw = b""
+        basics = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "PYTHONUTF8": "1"}
+        inherited = {
+            k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS", "LINES")
+        }
+        self.child = pexpect.spawn(
+            sys.executable,
+            ["-m", module, *arguments],
+            dimensions=size[::-1],
+            env=inherited | basics | (env or {}),
+            cwd=cwd,
+        )
+        self.child.delaybeforesend = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.child.close(force=True)
+
+    @property
+    def text(self):
+        return "\n".join(self.screen.display)
+
+    def press(self, *keys):
+        self.child.send("".join(KEYS.get(key, key) for key in keys))
+
+    def click(self, x, y):
+        self.child.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+
+    def read(self, timeout):
+        """Take in what has been written; False if nothing was."""
+        try:
+            data = self.child.read_nonblocking(1 << 20, timeout)
+        except pexpect.TIMEOUT:
+            return False
+        self.raw += data
+        # pyte does not know the sequences that set up the keyboard, and would print their ends.
+        self._stream.feed(re.sub(rb"\x1b\[[<>]\d*u", b"", data))
+        return True
+
+    def wait_for(self, text, timeout=60):
+        deadline = time.monotonic() + timeout
+        while text not in self.text:
+            assert time.monotonic() < deadline, f"no {text!r} in\n{self.text}"
+            self.read(0.1)
+
+    def wait_for_exit(self):
+        try:
+            while self.read(60):
+                pass
+        except pexpect.EOF:
+            pass
+        self.child.close()
+        return self.child.exitstatus

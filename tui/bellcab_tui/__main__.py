@@ -1,0 +1,3 @@
+from bellcab_tui.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,158 @@
+"""The app: it holds the session and the tabs, and sends each key to its action."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from importlib import resources
+from inspect import isawaitable
+from typing import ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from bellcab.lessons import Lesson, shipped_lessons
+from bellcab.match import Score
+from bellcab.settings import Settings
+from bellcab_tui.actions import Actions
+from bellcab_tui.filters import AsciiFilter
+from bellcab_tui.keys import EVERYWHERE, Key
+from bellcab_tui.panels.look import Look
+from bellcab_tui.plain import printable
+from bellcab_tui.screen import TABS, MainScreen, View
+from bellcab_tui.session.session import Session
+from bellcab_tui.session.setup import Setup
+from bellcab_tui.session.worker import Stoppable, Worker
+from bellcab_tui.tabs.solve import SolveTab
+from bellcab_tui.tabs.tab import Tab
+
+
+class BellcabApp(App[None]):
+    TITLE = "bellcab"
+    CSS = (resources.files("bellcab_assets") / "bellcab.tcss").read_text("utf-8")
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+    ALLOW_SELECT = False
+
+    def __init__(
+        self, setup: Setup, lesson: Lesson | None = None, ascii_only: bool = False
+    ) -> None:
+        super().__init__()
+        self.ascii_only = ascii_only
+        self._ascii_filters = [AsciiFilter()] * ascii_only
+        self.loader, self.saver = Worker(self), Worker(self)
+        self.actions = Actions(self, lesson)
+        self.main = MainScreen(self._view, self.press)
+        self.tab_name = "solve"
+        self._looks: dict[str, Look] = {}
+        self._begin(setup, Score())
+
+    @property
+    def tab(self) -> Tab:
+        return self.tabs[self.tab_name]
+
+    @property
+    def solve_tab(self) -> SolveTab:
+        tab = self.tabs["solve"]
+        assert isinstance(tab, SolveTab)
+        return tab
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.main
+
+    def get_line_filters(self) -> list[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii_filters]
+
+    def on_mount(self) -> None:
+        self._ui_loop = asyncio.get_running_loop()
+        self.theme_changed_signal.subscribe(self, lambda theme: self.repaint())
+        self.actions.arrange_for_lesson()
+        # After the first paint, which then need not share the processor with loading scipy.
+        self.call_after_refresh(self._start_work, self.session.world.notes)
+
+    def on_unmount(self) -> None:
+        self.session.close()
+        self.loader.cancel()
+
+    def open(
+        self,
+        settings: Settings,
+        may_import: bool,
+        opened: Callable[[], object],
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
+        """Change the world or the settings. If they are refused, nothing changes."""
+        old = self.session
+
+        def switch(setup: Setup) -> None:
+            old.close()
+            self._begin(setup, old.playing.score)
+            opened()
+            self._start_work(setup.world.notes if setup.world is not old.world else ())
+
+        self.loader.cancel()
+        self.loader.submit(partial(Setup.of, settings, may_import, old.world), switch, failed)
+
+    def show_tab(self, name: str) -> None:
+        if name != self.tab_name:
+            self.tab.left()
+            self.tab_name = name
+            self.tab.entered()
+
+    async def press(self, name: str) -> None:
+        for key in (*self.tab.KEYS, *EVERYWHERE):
+            if name in key.names:
+                await self.perform(key)
+                return
+
+    async def perform(self, key: Key) -> None:
+        owner = self.tab if key in self.tab.KEYS and hasattr(self.tab, key.action) else self.actions
+        if isawaitable(result := getattr(owner, key.action)(*key.arguments)):
+            await result
+        self.repaint()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for key in (*self.tab.KEYS, *EVERYWHERE):
+            if key.action != "open_palette":
+                hint = key.keys and f"key: {key.keys}"
+                yield SystemCommand(key.help, hint, partial(self.perform, key))
+        for lesson in shipped_lessons().values():
+            start = partial(self.actions.go_to_stop, lesson, 0)
+            yield SystemCommand(f"Lesson: {lesson.title}", "", start)
+        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+
+    # What the session needs of its host.
+
+    def post(self, callback: Callable[[], None]) -> None:
+        with suppress(RuntimeError):  # the app has quit, and its loop is closed
+            self._ui_loop.call_soon_threadsafe(self.call_next, callback)
+
+    def later(self, seconds: float, callback: Callable[[], None]) -> Stoppable:
+        return self.set_timer(max(seconds, 0.001), callback)
+
+    def repaint(self) -> None:
+        self.main.repaint()
+
+    def complain(self, message: str) -> None:
+        self.notify(printable(message), severity="error", markup=False, timeout=10)
+
+    def _begin(self, setup: Setup, score: Score) -> None:
+        self.session = Session(self, setup, score)
+        self.tabs = {
+            name: tab(self.session, self.actions.open_settings) for name, tab in TABS.items()
+        }
+
+    def _start_work(self, notes: Iterable[str]) -> None:
+        self.session.solving.open()
+        self.tab.entered()
+        for note in notes:
+            self.notify(printable(note), markup=False, timeout=8)
+
+    def _view(self) -> View:
+        if self.theme not in self._looks:
+            few_colours = self.no_color or self.console.color_system in ("standard", "windows")
+            self._looks[self.theme] = Look(self.current_theme, few_colours, self.ascii_only)
+        busy = self.loader.doing or self.saver.doing
+        lesson, stop = self.actions.lesson, self.actions.stop
+        return View(self.tab_name, self.tab, self._looks[self.theme], lesson, stop, busy)

@@ -1,0 +1,98 @@
+"""What Play and Agent say about moves and endings."""
+
+from bellcab.episode import End, Route
+from bellcab.match import Judgement
+from bellcab.worlds.world import Move, World
+from bellcab_tui.figures import brief, count, signed
+from bellcab_tui.narration import Status
+from bellcab_tui.session.playing import MatchFrame
+
+
+def verdict_on(judged: Judgement) -> str:
+    if judged.cost:
+        return f"cost {brief(judged.cost, 3)}"
+    return "bad luck" if judged.luck < 0 else "best"
+
+
+def describe_move(world: World, move: Move) -> str:
+    why = world.remark(move) or _off_course(world, move)
+    return (
+        f"{world.actions[move.action].name}, reward {signed(move.reward)}{f' ({why})' * bool(why)}"
+    )
+
+
+def _off_course(world: World, move: Move) -> str:
+    heading = world.actions[move.action].heading
+    if heading is None or world.layout is None:
+        return ""
+    here, there = world.layout.locate(move.state), world.layout.locate(move.next_state)
+    went = (there.row - here.row, there.column - here.column)
+    if went == heading:
+        return ""
+    outcomes = world.model.outcomes(move.state, move.action)
+    could_move = any(o.probability and o.next_state != move.state for o in outcomes)
+    return "slipped" if could_move and not world.model.deterministic else "blocked"
+
+
+def describe_end(world: World, route: Route) -> Status:
+    steps = count(len(route.moves), "step")
+    if route.end is End.SUCCESS:
+        return Status(world.words.success, f" in {steps}", "good")
+    if route.end is End.FAILURE:
+        return Status(world.words.failure, f" after {steps}", "bad")
+    if route.end is End.TIME_OUT:
+        return Status("Time-out", f" after {steps}", "bad")
+    loop = route.loop
+    states = ", ".join(map(str, loop[:4])) + ", …" * (len(loop) > 4)
+    return Status("Stopped in a loop", f" (state{'s' * (len(loop) > 1)} {states})", "bad")
+
+
+def describe_match(world: World, frame: MatchFrame) -> Status:
+    yours = frame.yours
+    if frame.reviewing is not None:
+        move, judged = yours.moves[frame.reviewing], frame.judgements[frame.reviewing]
+        lead = f"Review, move {frame.reviewing + 1} of {len(yours.moves)}"
+        name = world.actions[move.action].name
+        if not judged.cost:
+            luck = " The rest was bad luck." * (judged.luck < 0)
+            return Status(lead, f": {name} was a best move.{luck}", "good")
+        better = " or ".join(world.actions[action].name for action in judged.best[:3])
+        return Status(lead, f": {name} cost {brief(judged.cost, 3)}. Better was {better}.", "bad")
+    if yours.end:
+        lead, rest, tone = describe_end(world, yours)
+        result = ("You lose.", "A tie!", "You win!")[frame.lead + 1]
+        scores = f"{brief(yours.total)} against the agent's {brief(frame.agents_return)}"
+        return Status(lead, f"{rest}: {scores}. {result}", tone)
+    if not yours.moves:
+        return Status(f"Your {world.words.episode}", f"{_task(world, yours.start)}. {_keys(world)}")
+    judged = frame.judgements[-1]
+    if judged.cost:
+        lead, tone = f"Mistake, cost {brief(judged.cost, 3)}", "bad"
+    else:
+        lead, tone = "Best move, bad luck" if judged.luck < 0 else "Best move", "good"
+    return Status(lead, f": {describe_move(world, yours.moves[-1])}.", tone)
+
+
+def describe_episode(world: World, route: Route, running: bool) -> Status:
+    if route.end:
+        lead, rest, tone = describe_end(world, route)
+        outcome = "it can never finish" if route.end is End.LOOP else f"return {brief(route.total)}"
+        return Status(lead, f"{rest}: {outcome}.", tone)
+    if not route.moves:
+        rest = f"{_task(world, route.start)}.{'' if running else ' Paused: space runs.'}"
+        return Status(f"A new {world.words.episode}", rest)
+    move = route.moves[-1]
+    lead = f"{'Step' if running else 'Paused at step'} {len(route.moves)}"
+    return Status(lead, f": state {move.state}, {describe_move(world, move)}.")
+
+
+def _task(world: World, start: int) -> str:
+    name = world.layout and world.layout.slice_name(world.layout.locate(start).slice)
+    return f": {name}" if name else f" starts in state {start}"
+
+
+def _keys(world: World) -> str:
+    if world.layout is None:
+        return "Up and down choose an action; enter takes it."
+    others = "".join(f", {a.key} is {a.name}" for a in world.actions if a.key)
+    return f"Arrows move{others}."

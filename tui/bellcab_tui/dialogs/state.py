@@ -1,0 +1,24 @@
+"""The dialog that asks for a state's number."""
+
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+
+from bellcab.parsing import whole
+from bellcab_tui.dialogs.form import Form, row, text_field
+
+
+class StateDialog(Form):
+    HEADING = "Go to a state"
+    HINT = "enter go · escape cancel"
+
+    def __init__(self, n_states: int, go_to: Callable[[int], None]) -> None:
+        super().__init__()
+        self.last, self.go_to = n_states - 1, go_to
+
+    def fields(self) -> ComposeResult:
+        yield row("state", text_field("state", None, f"0 to {self.last}"))
+
+    def apply(self, values: dict[str, str]) -> None:
+        self.go_to(whole(0, self.last)("the state", values["state"]))
+        self.action_close()

@@ -1,0 +1,62 @@
+"""Numbers and counts as text."""
+
+import math
+
+from bellcab.exact.answer import Prospects
+from bellcab.worlds.world import World
+
+
+def fit(value: float, width: int = 6) -> str:
+    """A value in at most `width` columns. It never looks like 0 unless it is."""
+    if value == 0 or not math.isfinite(value):
+        return "0" if value == 0 else f"{value}"
+    most = (2 if abs(value) >= 1 else 3) + max(0, min(width - 7, 2))
+    for decimals in range(most, -1, -1):
+        text = f"{value:.{decimals}f}"
+        text = text.replace("0.", ".", 1) if len(text) > width and abs(value) < 1 else text
+        if len(text) <= width and abs(value) >= 10.0 ** (1 - decimals) * (decimals > 0) * 0.999:
+            if float(text):
+                return text
+            break
+    for digits in (2, 1, 0):
+        text = scientific(value, digits)
+        if len(text) <= width:
+            return text
+    return ("+" if value > 0 else "-") + ("0" if abs(value) < 1 else "big")[: width - 1]
+
+
+def scientific(value: float, digits: int = 1) -> str:
+    mantissa, exponent = f"{value:.{digits}e}".split("e")
+    return f"{mantissa}e{int(exponent)}"
+
+
+def brief(value: float, digits: int = 4) -> str:
+    """For use in a sentence: no trailing zeros, and 1e-5 for 1e-05."""
+    text = f"{value + 0.0:.{digits}g}" if not 1e3 <= abs(value) < 1e7 else f"{value:.0f}"
+    mantissa, _, exponent = text.partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else text
+
+
+def signed(value: float) -> str:
+    return "+" * (value > 0) + brief(value)
+
+
+def percent(share: float) -> str:
+    """Never rounded to a 0% or 100% that is not so."""
+    if share == 0 or share > 1 - 1e-12:
+        return f"{share:.0%}"
+    return f"{brief(100 * share, 2)}%" if share < 0.001 else f"{min(share, 0.999):.1%}"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def performance(world: World, ahead: Prospects) -> str:
+    """Such as "delivers 300 of 300 fares, return 7.93"."""
+    words = world.words
+    if ahead.sure_starts is not None and ahead.starts > 1:
+        success = words.score.format(f"{ahead.sure_starts:,}", f"{ahead.starts:,}")
+    else:
+        success = f"{words.succeeds} {percent(ahead.success_rate)}"
+    return f"{success}, return {brief(ahead.expected_return, 3)}"

@@ -1,0 +1,68 @@
+"""What Solve's status line says has just happened."""
+
+from typing import NamedTuple
+
+from bellcab.problem import Problem
+from bellcab.snapshot import Snapshot, Step
+from bellcab.solution import verdict
+from bellcab_tui.figures import brief, count
+from bellcab_tui.session.solving import Frame
+
+
+class Status(NamedTuple):
+    lead: str
+    rest: str = ""
+    tone: str = ""  # a colour's name
+
+
+def ending(problem: Problem, last: Snapshot, optimal: bool) -> Status:
+    lead, reason = verdict(problem, last, optimal)
+    counts = f"sweep {last.sweeps}" + f", improvement {last.improvements}" * bool(last.improvements)
+    if last.step is Step.SOLVE_EXACTLY:
+        counts = "solved exactly, at sweep 0"
+    return Status(lead, f": {counts}. {reason}", "good" if optimal and last.converged else "bad")
+
+
+def narrate(problem: Problem, frame: Frame, running: bool, loaded: bool) -> Status:
+    now = frame.snapshot
+    sweep = f"sweep {now.sweeps}"
+    if now.stop:
+        return ending(problem, now, frame.optimal_from_sweep is not None)
+    if now.step is Step.START:
+        first = "Your table is loaded" if loaded else "The first policy acts at random"
+        if running:
+            return Status("Starting", f" at {sweep}. {first}.")
+        return Status("Paused", f" at {sweep}. {first}. Press space to run.")
+    if now.backed_up:
+        state, left = now.backed_up - 1, len(now.values) - now.backed_up
+        return Status(f"Backed up state {state}", f", after {sweep}: {left:,} to go in this one.")
+    if now.step is Step.IMPROVE:
+        return Status(
+            f"Improvement {now.improvements}", f", after {sweep}: {_changes(frame)}", "accent"
+        )
+
+    delta, skipped = brief(now.delta, 2), f" (skipped {frame.skipped})" * bool(frame.skipped)
+    where = f", {sweep}{skipped}: "
+    if now.step is Step.ITERATE_VALUES:
+        return Status("Value iteration", f"{where}each state takes its best Q. Δ = {delta}.")
+    if frame.upcoming is Step.IMPROVE:
+        if now.delta < problem.settings.theta:
+            why = f"Δ = {delta} is below θ"
+        elif problem.settings.eval_sweeps:
+            why = f"that is {count(now.round_sweeps, 'sweep')} this round"
+        else:
+            why = "this policy never finishes" if now.diverging else "Δ can fall no further"
+        return Status("Evaluated", f"{where}{why}. Next, improve.")
+    if not now.improvements and now.policy.ndim == 2 and frame.error > frame.points["error"][0]:
+        return Status("Evaluating", f"{where}the policy is random, so true error rises.")
+    return Status("Evaluating", f"{where}values moved by up to Δ = {delta}.")
+
+
+def _changes(frame: Frame) -> str:
+    now, real = frame.snapshot, frame.real_flips
+    if now.old_policy is not None and now.old_policy.ndim == 2:
+        return "each state now takes its best action."
+    if not now.changed:
+        return "no arrow changed, but Δ is not yet below θ."
+    noise = f", {now.changed - real:,} of them only noise" if now.changed > real else ""
+    return f"{count(now.changed, 'arrow')} changed{noise}."

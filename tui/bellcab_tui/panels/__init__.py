@@ -1,0 +1,1 @@
+"""Drawing: each panel is a function that fills a canvas."""

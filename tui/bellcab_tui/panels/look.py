@@ -1,0 +1,108 @@
+"""The colours of the present theme, and what this terminal can show."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from rich.style import Style
+from textual.color import Color, Gradient
+from textual.theme import Theme
+
+from bellcab.arrays import Floats, Ints
+
+HEAT_STEPS = 48
+# Each runs one way in lightness, so it reads the same with any kind of colour blindness.
+DARK_HEAT = ("#1b1f3b", "#35457f", "#2a788e", "#27a585", "#86cf5a", "#f4e34a")
+LIGHT_HEAT = ("#fbfbe0", "#d3edb5", "#86cfba", "#3fb0c4", "#2678b4", "#27368f")
+STANDS = ("#f0524f", "#35b56a", "#e8c30e", "#4b96f5", "#c678dd", "#22b8c8", "#f28c38", "#e86aa6")
+SHADES = " ░▒▓█"
+BLACK, WHITE = "#101010", "#ffffff"
+
+
+class Ink(NamedTuple):
+    colour: str | None = None  # None: the theme's
+    ground: str | None = None
+    bold: bool = False
+    dim: bool = False
+    underline: bool = False
+    reverse: bool = False
+
+
+@cache
+def blend(base: str, other: str, share: float) -> str:
+    return Color.parse(base).blend(Color.parse(other), share).hex6
+
+
+@cache
+def legible_on(ground: str) -> str:
+    return BLACK if Color.parse(ground).brightness > 0.48 else WHITE
+
+
+class Look:
+    def __init__(self, theme: Theme, few_colours: bool = False, ascii_only: bool = False) -> None:
+        """With `few_colours` or `ascii_only`, no picture is made of coloured half blocks."""
+        variables = theme.to_color_system().generate()
+        dark = theme.dark
+
+        def named(name: str, otherwise: str) -> str:
+            colour = Color.parse(variables[name])
+            return otherwise if colour.ansi is not None else colour.hex6
+
+        self.ascii_only = ascii_only
+        self.coarse = few_colours or ascii_only
+        self.paper = named("background", BLACK if dark else WHITE)
+        self.text = named("foreground", WHITE if dark else BLACK)
+        self._terminals_own = Color.parse(variables["background"]).ansi is not None
+        self.accent = "#ffc933" if dark else "#9a5b00"
+        self.good = "#5fd38d" if dark else "#136c38"
+        self.bad = "#ff7b72" if dark else "#b3201a"
+        self.cool = "#6cb6ff" if dark else "#0b5cad"
+        self.colours = {
+            "text": self.text,
+            "faint": blend(self.paper, self.text, 0.4),
+            "taxi": "#ffc400" if dark else "#e09a00",
+            "accent": self.accent,
+            "good": self.good,
+            "bad": self.bad,
+            "cool": self.cool,
+            "road": blend(self.paper, self.text, 0.07),
+            "stone": blend(self.paper, self.text, 0.42),
+            "ice": "#24465e" if dark else "#c4e4f7",
+            "frost": "#6fa3c7" if dark else "#5c9cc6",
+            "water": "#050b18" if dark else "#1d3c6e",
+            "lawn": blend(self.paper, "#35b56a", 0.35),
+            "ember": blend(self.paper, "#f0524f", 0.3),
+        }
+        # On 16 colours a faint grey would turn into the background.
+        self.muted = Ink(dim=True) if few_colours else Ink(blend(self.paper, self.text, 0.62))
+        self.frame = Ink(dim=True) if few_colours else Ink(blend(self.paper, self.text, 0.33))
+        self.strong = Ink(bold=True)
+        self.key = Ink(self.accent, bold=True)
+        gradient = Gradient.from_colors(*(DARK_HEAT if dark else LIGHT_HEAT))
+        self.heat = [gradient.get_color(step / (HEAT_STEPS - 1)).hex6 for step in range(HEAT_STEPS)]
+        self._dark = dark
+        self._styles: dict[Ink, Style] = {}
+
+    def stand(self, number: int) -> str:
+        colour = STANDS[number % len(STANDS)]
+        return colour if self._dark else blend(colour, BLACK, 0.25)
+
+    def style(self, ink: Ink) -> Style:
+        if ink not in self._styles:
+            own = self._terminals_own
+            self._styles[ink] = Style(
+                color=ink.colour or ("default" if own else self.text),
+                bgcolor=ink.ground or ("default" if own else self.paper),
+                bold=ink.bold or None,
+                dim=ink.dim or None,
+                underline=ink.underline or None,
+                reverse=ink.reverse or None,
+            )
+        return self._styles[ink]
+
+
+def heat_steps(values: Floats, low: float, high: float) -> Ints:
+    span = high - low
+    flat = span <= 1e-12 * max(abs(low), abs(high))
+    share = (values.clip(low, high) - low) / (np.inf if flat else span)
+    return np.asarray(np.rint(share * (HEAT_STEPS - 1)), dtype=int)

@@ -1,0 +1,134 @@
+"""Whole slices as pictures: the zoomed-out boards, and the atlas of all slices."""
+
+import numpy as np
+from textual.geometry import Region
+
+from bellcab.arrays import Ints
+from bellcab.worlds.layout import Layout, Place, span_around
+from bellcab_tui.panels.canvas import Canvas
+from bellcab_tui.panels.look import Ink, blend, heat_steps
+from bellcab_tui.panels.scene import Scene
+from bellcab_tui.panels.sprites import draw_sprite, ground_of
+from bellcab_tui.panels.values import CURSOR, legend, swatch, title_values
+
+LABEL_WIDTH = 8
+SMALLEST_TILE = (4, 2)
+
+
+class Picture:
+    """A slice stretched or sampled to fit a region. A character cell is two pixels tall."""
+
+    def __init__(self, canvas: Canvas, layout: Layout, room: Region, gap: int = 0) -> None:
+        self.canvas, self.layout = canvas, layout
+        self.tall = 1 if canvas.look.coarse else 2
+        high = max(1, room.height * self.tall - gap * (self.tall - 1))
+        # A whole number of pixels to a cell keeps the cells equal.
+        high -= high % layout.rows if high > layout.rows else 0
+        wide = min(
+            room.width,
+            max(layout.columns, 4 * high * layout.columns // layout.rows // self.tall * 3 // 4 + 1),
+        )
+        wide -= wide % layout.columns if wide > layout.columns else 0
+        self.rows = np.arange(high) * layout.rows // high
+        self.columns = np.arange(max(1, wide)) * layout.columns // max(1, wide)
+        lines = -(-high // self.tall)
+        x, y = room.x + (room.width - wide) // 2, room.y + (room.height - lines) // 2
+        self.region = Region(x, y, len(self.columns), lines)
+
+    def paint(self, pixels: Ints, colours: list[str]) -> None:
+        rows = [[colours[pixel] for pixel in row] for row in pixels.tolist()]
+        for line in range(self.region.height):
+            upper = rows[line * self.tall]
+            lower = rows[line * 2 + 1] if self.tall == 2 and line * 2 + 1 < len(rows) else None
+            inks = list(map(Ink, upper, lower or [None] * len(upper)))
+            self.canvas.mosaic(self.region.x, self.region.y + line, "▀" * len(inks), inks)
+
+    def paint_heat(self, scene: Scene, slice_: int) -> None:
+        look, states = self.canvas.look, self.layout.states(slice_, self.rows, self.columns)
+        steps = heat_steps(scene.warmth(states), *scene.scale)
+        if not look.coarse:
+            blank = self.layout.blank[np.ix_(self.rows, self.columns)]
+            self.paint(np.where(blank, -1, steps), [*look.heat, look.paper])
+            return
+        for y, row in enumerate(steps.tolist(), self.region.y):
+            self.canvas.put(self.region.x, y, "".join(swatch(look, step)[0] for step in row))
+
+    def spot(self, place: Place) -> Region:
+        x = (2 * place.column + 1) * self.region.width // (2 * self.layout.columns)
+        y = (2 * place.row + 1) * len(self.rows) // (2 * self.layout.rows) // self.tall
+        return Region(self.region.x + x, self.region.y + y, 1, 1)
+
+    def pickable(self, scene: Scene, slice_: int) -> None:
+        if pick := scene.pick:
+            states = self.layout.states(slice_, self.rows, self.columns)
+            self.canvas.on_click(self.region, lambda x, y: pick(int(states[y * self.tall, x])))
+
+
+def draw_values_overview(canvas: Canvas, scene: Scene) -> None:
+    title_values(canvas, scene)
+    picture = Picture(canvas, scene.layout, Region(0, 0, canvas.width, canvas.height))
+    picture.paint_heat(scene, scene.place.slice)
+    picture.pickable(scene, scene.place.slice)
+    canvas.put(*picture.spot(scene.place).offset, "+", CURSOR)
+
+
+def draw_map_overview(canvas: Canvas, scene: Scene) -> None:
+    look, layout = canvas.look, scene.layout
+    canvas.title("Map", f"all {layout.columns}×{layout.rows}")
+    picture = Picture(canvas, layout, Region(0, 0, canvas.width, canvas.height))
+    sample = np.ix_(picture.rows, picture.columns)
+    grounds = [ground_of(figure, look) for figure in layout.legend]
+    if look.coarse:
+        solid = layout.walls[sample] | layout.blank[sample]
+        for y, row in enumerate(solid.tolist(), picture.region.y):
+            canvas.put(picture.region.x, y, "".join(".#"[cell] for cell in row), look.muted)
+    else:
+        last_of_its_cell = np.diff(picture.columns, append=-1) != 0
+        pixels = np.where(layout.walls[sample] & last_of_its_cell, -1, layout.tiles[sample])
+        picture.paint(pixels, [*grounds, blend(grounds[0], look.text, 0.25)])
+    picture.pickable(scene, scene.place.slice)
+    for state in scene.route[-2000:]:
+        canvas.over(*picture.spot(layout.locate(state)).offset, "·", Ink(look.accent, bold=True))
+    for row, column in layout.landmarks:
+        place = Place(scene.place.slice, row, column)
+        draw_sprite(canvas, picture.spot(place), layout.tile(place))
+    for state, ghost in (*((state, True) for state in scene.ghost[-1:]), (scene.state, False)):
+        draw_sprite(canvas, picture.spot(layout.locate(state)), layout.agent(state), ghost)
+
+
+def draw_atlas(canvas: Canvas, scene: Scene) -> None:
+    look, layout = canvas.look, scene.layout
+    canvas.title("Atlas", "all slices" if layout.n_slices > 1 else "this world has one slice")
+    canvas.footnote(*legend(look, *scene.scale, canvas.width))
+    labels, chosen = layout.slice_labels(), divmod(scene.place.slice, layout.slice_shape[1])
+    width = max(SMALLEST_TILE[0], (canvas.width - LABEL_WIDTH) // layout.slice_shape[1])
+    height = max(SMALLEST_TILE[1], (canvas.height - 1) // layout.slice_shape[0])
+    rooms = ((canvas.height - 1) // height, (canvas.width - LABEL_WIDTH) // width)
+    down, across = map(span_around, layout.slice_shape, rooms, chosen)
+
+    def ink(selected: bool) -> Ink:
+        return look.key if selected else look.muted
+
+    for y, first in enumerate(down):
+        top = 1 + y * height
+        canvas.put(0, top + (height - 1) // 2, labels[0][first].rjust(7), ink(first == chosen[0]))
+        for x, second in enumerate(across):
+            room = Region(LABEL_WIDTH + x * width, top, width - 1, height - look.coarse)
+            picture = Picture(canvas, layout, room, gap=1)
+            slice_ = first * layout.slice_shape[1] + second
+            picture.paint_heat(scene, slice_)
+            picture.pickable(scene, slice_)
+            label = labels[1][second] if width > 4 else labels[1][second][-1:]
+            canvas.put(room.x, 0, label.center(width - 1), ink(second == chosen[1]))
+            if (first, second) == chosen:
+                middle = picture.region.y + (picture.region.height - 1) // 2
+                canvas.put(picture.region.x - 1, middle, "▶", look.key)
+                canvas.put(picture.region.right, middle, "◀", look.key)
+
+
+def atlas_width(layout: Layout, area: Region) -> int:
+    """The width of an atlas that fits between the lower panels, or 0 if none does."""
+    down, across = layout.slice_shape
+    width = LABEL_WIDTH + across * (min(layout.columns, 6) + 1) + 2
+    fits = area.height >= 3 * down + 3 and area.width >= width + 100
+    return width if fits and layout.n_slices > 1 else 0

@@ -1,0 +1,53 @@
+"""How well a policy really does. It is worked out once a policy, and never holds up the run."""
+
+import zlib
+
+from bellcab.arrays import Policy
+from bellcab.exact.answer import Prospects, prospects
+from bellcab.worlds.world import World
+from bellcab_tui.session.worker import Host, Worker
+
+QUICK_UP_TO = 1_000_000  # states times steps to look ahead
+REMEMBERED = 4096
+
+
+class Grader:
+    def __init__(self, host: Host, world: World) -> None:
+        self.world = world
+        self.worker = Worker(host)
+        self._known: dict[int, Prospects] = {}
+        self._wanted: Policy | None = None
+        self._wanted_mark = 0
+
+    @property
+    def result(self) -> Prospects | None:
+        """For the policy that was last requested, once it is known."""
+        return self._known.get(self._wanted_mark)
+
+    def request(self, policy: Policy) -> None:
+        if policy is not self._wanted:
+            self._wanted, self._wanted_mark = policy, _mark(policy)
+            self._catch_up()
+
+    def grade_if_quick(self, policy: Policy) -> None:
+        """For a worker that is making a frame, so that the grade is there when it is shown."""
+        if self.world.model.n_states * (self.world.time_limit or 200) <= QUICK_UP_TO:
+            self._grade(policy)
+
+    def _catch_up(self, _: object = None) -> None:
+        policy = self._wanted
+        if policy is not None and self.result is None and not self.worker.pending:
+            self.worker.submit(lambda: self._grade(policy), self._catch_up, lambda message: None)
+
+    def _grade(self, policy: Policy) -> None:
+        if (mark := _mark(policy)) not in self._known:
+            if len(self._known) >= REMEMBERED:
+                self._known.clear()
+            self._known[mark] = prospects(self.world.model, policy, self.world.time_limit)
+
+
+def _mark(policy: Policy) -> int:
+    if 0 in policy.strides:  # the uniform policy, which takes no memory
+        return -1
+    data = policy.tobytes()
+    return zlib.crc32(data) << 32 | zlib.adler32(data)

@@ -1,0 +1,142 @@
+"""The run that the Solve tab shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bellcab.exact.answer import Answer
+from bellcab.explain import choices
+from bellcab.history import History
+from bellcab.problem import Problem
+from bellcab.snapshot import Snapshot, Step
+from bellcab.trace import POINT, Points, Trace
+from bellcab_tui.session.grading import Grader
+from bellcab_tui.session.runner import Runner, Speed
+from bellcab_tui.session.worker import Host
+
+# A round's first sweeps do the most. Later ones are shown ever more thinly, and then the last.
+SHOWN_SWEEPS = {1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100}
+SHOWN_IN_VALUE_ITERATION = {*range(21), 25, 30, 40, 50, 70, 100, 150, 200, 300, 500, 1000}
+IMPROVEMENT_BEATS = 8 / 3
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    snapshot: Snapshot
+    points: Points  # of the whole run so far, which may go on past this snapshot
+    truth: Answer | None = None  # None for the first moments after opening
+    upcoming: Step | None = None
+    optimal_from_sweep: int | None = None
+    error: float = np.nan
+    real_flips: int = 0
+    strayed: bool = False
+    skipped: int = 0  # sweeps that pacing did not show
+
+
+class Solving(Runner[Frame]):
+    def __init__(self, host: Host, problem: Problem, grader: Grader, start: Snapshot) -> None:
+        super().__init__(host)
+        self.problem, self.grader = problem, grader
+        self.frame: Frame = Frame(start, np.zeros(0, POINT))
+        self._history = History(problem, start, on_new=self._record)
+        self._trace: Trace | None = None
+        self._skipped = 0
+
+    def open(self) -> None:
+        """Find the right answer, and go to the moment that the settings ask for."""
+        settings = self.problem.settings
+        self.go_to_moment(settings.at or ("end" if settings.method == "exact" else "0"))
+
+    def step(self, direction: int) -> None:
+        history = self._history
+        self.by_hand(
+            history.forward if direction > 0 else lambda: history.go_to(history.now.index - 1)
+        )
+
+    def step_round(self, direction: int) -> None:
+        def to_improvement() -> None:
+            self._history.forward()
+            self._until(lambda now: now.step in (Step.IMPROVE, Step.ITERATE_VALUES))
+
+        self.by_hand(to_improvement if direction > 0 else self._history.previous_round)
+
+    def take(self, step: Step) -> None:
+        self.by_hand(lambda: self._history.by_hand(step))
+
+    def go_to(self, index: int) -> None:
+        self.close()
+        self.do(lambda: self._history.go_to(index))
+
+    def go_to_moment(self, moment: str) -> None:
+        """As `--at` writes it."""
+
+        def reached(now: Snapshot) -> bool:
+            if moment.startswith("i"):
+                return now.improvements >= int(moment[1:])
+            return moment != "end" and now.sweeps >= int(moment)
+
+        self.by_hand(lambda: self._until(reached))
+
+    def _until(self, reached: Callable[[Snapshot], bool]) -> None:
+        while not reached(self._history.now) and self._history.forward():
+            pass
+
+    def _advance(self, speed: Speed) -> None:
+        def worth_showing(now: Snapshot) -> bool:
+            if not speed.seconds:
+                return False
+            shown = SHOWN_IN_VALUE_ITERATION if now.step is Step.ITERATE_VALUES else SHOWN_SWEEPS
+            if not speed.thinned or now.step is Step.IMPROVE or now.round_sweeps in shown:
+                return True
+            return self._history.upcoming() is Step.IMPROVE
+
+        sweeps = self._history.now.sweeps
+        self._history.forward()
+        self._until(worth_showing)
+        self._skipped = max(0, self._history.now.sweeps - sweeps - 1) if speed.seconds else 0
+
+    def _dwell(self, frame: Frame) -> float | None:
+        if frame.upcoming is None:
+            return None
+        return IMPROVEMENT_BEATS if frame.snapshot.step is Step.IMPROVE else 1
+
+    def _prepare(self) -> None:
+        self._skipped = 0
+        if self._trace is None:
+            self.problem.model.prepare()
+            trace = Trace(self.problem.truth())
+            trace.add(self._history.now)
+            _ = self.problem.true_model.terminal
+            self._trace = trace
+
+    def _record(self, snapshot: Snapshot) -> None:
+        assert self._trace
+        self._trace.add(snapshot)
+
+    def _make_frame(self) -> Frame | None:
+        frame = self._interim_frame()
+        if frame:
+            self.grader.grade_if_quick(frame.snapshot.policy)
+        return frame
+
+    def _interim_frame(self) -> Frame | None:
+        if self._trace is None:
+            return None
+        now, truth, real_flips = self._history.now, self._trace.truth, 0
+        if now.step is Step.IMPROVE and (made := choices(self.problem, now)):
+            real_flips = int(made.flipped.sum())
+        return Frame(
+            now,
+            self._trace.points(),
+            truth,
+            self._history.upcoming(),
+            self._trace.optimal_from_sweep(now.index),
+            truth.max_error(now.values),
+            real_flips,
+            self._history.strayed,
+            self._skipped,
+        )
+
+    def _shown(self, frame: Frame) -> None:
+        self.grader.request(frame.snapshot.policy)

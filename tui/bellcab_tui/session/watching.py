@@ -1,0 +1,129 @@
+"""The episodes that the Agent tab shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from bellcab.episode import Agent, End, Episode, Route, Tally
+from bellcab.exact.answer import Prospects, prospects
+from bellcab.problem import Problem
+from bellcab.snapshot import Snapshot
+from bellcab.worlds.world import World
+from bellcab_tui.session.runner import Runner, Speed
+from bellcab_tui.session.seeds import Draw
+from bellcab_tui.session.worker import Host
+
+BEATS_AT_THE_END = {End.SUCCESS: 4, End.FAILURE: 4, End.TIME_OUT: 6, End.LOOP: 8}
+
+
+@dataclass(frozen=True, eq=False)
+class AgentFrame:
+    snapshot: Snapshot  # whose policy is driving
+    optimal: bool  # the exact answer, and not a step of Solve
+    seed: int
+    route: Route
+    tally: Tally
+    prediction: Prospects
+
+
+@dataclass
+class _Driver:
+    snapshot: Snapshot
+    agent: Agent
+    prediction: Prospects
+    tally: Tally
+
+
+class Watching(Runner[AgentFrame]):
+    def __init__(self, host: Host, world: World, problem: Problem, pupil: Snapshot | None) -> None:
+        super().__init__(host)
+        self.world, self.problem = world, problem
+        self._pupil = pupil  # None: the optimal agent drives
+        self._draw = Draw.first(problem.settings)
+        self._env: Any = None
+        self._driver: _Driver | None = None
+        self._route: Route | None = None  # played to its end at once, and shown step by step
+        self._return = 0.0
+        self._shown_steps = 0
+        self._tallied = False
+
+    def follow(self, pupil: Snapshot | None) -> None:
+        """Drive this snapshot's policy, from the start of the same episode, with a new tally."""
+
+        def job() -> None:
+            self._pupil, self._driver, self._route = pupil, None, None
+            self._prepare()
+
+        self._between_beats(job)
+
+    def step(self, direction: int) -> None:
+        self.by_hand(self._forward if direction > 0 else lambda: self._show(self._shown_steps - 1))
+
+    def new_episode(self) -> None:
+        self._between_beats(self._next_episode)
+
+    def again(self) -> None:
+        self._between_beats(lambda: self._show(0))
+
+    def _between_beats(self, job: Callable[[], None]) -> None:
+        was_running = self.running
+        self.by_hand(job)
+        if was_running:
+            self.resume()
+
+    def _advance(self, speed: Speed) -> None:
+        self._forward()
+        while not speed.seconds:
+            assert self._route
+            self._show(len(self._route.moves))
+            self._next_episode()
+
+    def _dwell(self, frame: AgentFrame) -> float:
+        return BEATS_AT_THE_END[frame.route.end] if frame.route.end else 1
+
+    def _forward(self) -> None:
+        assert self._route
+        if self._shown_steps < len(self._route.moves):
+            self._show(self._shown_steps + 1)
+        else:
+            self._next_episode()
+
+    def _show(self, steps: int) -> None:
+        assert self._route and self._route.end and self._driver
+        self._shown_steps = max(steps, 0)
+        if steps == len(self._route.moves) and not self._tallied:
+            self._driver.tally = self._driver.tally.plus(self._route.end, self._return)
+            self._tallied = True
+
+    def _next_episode(self) -> None:
+        self._play(self._draw.following())
+
+    def _play(self, draw: Draw) -> None:
+        assert self._driver
+        agent, episode = self._driver.agent, Episode(self.world, self._env, *draw)
+        route = agent.play(episode)
+        self._draw, self._route, self._return = draw, route, agent.full_return(episode)
+        self._shown_steps, self._tallied = 0, False
+
+    def _prepare(self) -> None:
+        world = self.world
+        self._env = self._env or world.make_env()
+        if self._driver is None:
+            snapshot = self._pupil or self.problem.optimal_snapshot()
+            agent = Agent(world, snapshot.policy, self._draw.seed)
+            ahead = prospects(world.model, snapshot.policy, world.time_limit)
+            self._driver = _Driver(snapshot, agent, ahead, Tally())
+        if self._route is None:
+            self._play(self._draw)
+
+    def _make_frame(self) -> AgentFrame | None:
+        driver, route = self._driver, self._route
+        if driver is None or route is None:
+            return None
+        shown = route.after(self._shown_steps)
+        optimal = self._pupil is None
+        return AgentFrame(
+            driver.snapshot, optimal, self._draw.seed, shown, driver.tally, driver.prediction
+        )
+
+    _interim_frame = _make_frame

@@ -1,0 +1,134 @@
+"""Slow work, off the UI thread: in order, with progress, and cancellable."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from bellcab.errors import InputError
+from bellcab.progress import listening
+
+T = TypeVar("T")
+
+REPORT_EVERY = 0.08  # seconds; more often would flood the UI's queue, and keys would wait
+
+
+class Stoppable(Protocol):
+    def stop(self) -> None: ...
+
+
+class Host(Protocol):
+    """What the session needs from the app."""
+
+    def post(self, callback: Callable[[], None]) -> None:
+        """Run this on the UI thread. It may be called from any thread."""
+
+    def later(self, seconds: float, callback: Callable[[], None]) -> Stoppable: ...
+
+    def repaint(self) -> None: ...
+
+    def complain(self, message: str) -> None: ...
+
+
+class Cancelled(BaseException):
+    """Raised inside a job, from one of the library's ticks."""
+
+
+class Worker:
+    """Its thread lives only while there is work, and is a daemon, so quitting never waits."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.pending = 0  # jobs whose results have not yet come back to the UI thread
+        self.doing = ""  # set once a job has taken more than a moment
+        self._jobs: deque[Callable[[], None]] = deque()
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._era = 0  # cancelling starts a new one
+        self._report_due = 0.0
+
+    def submit(
+        self,
+        job: Callable[[], T],
+        done: Callable[[T], None],
+        failed: Callable[[str], None] | None = None,
+        meanwhile: Callable[[], T | None] | None = None,
+    ) -> None:
+        """`done` gets the result; while the job runs it also gets what `meanwhile` has to show."""
+        self.pending += 1
+        run = partial(self._run, self._era, job, done, failed or self.host.complain, meanwhile)
+        with self._lock:
+            self._jobs.append(run)
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._serve, name="bellcab", daemon=True)
+                self._thread.start()
+
+    def cancel(self) -> None:
+        """Nothing that was submitted before now will be heard from again."""
+        self._era += 1
+        self.doing = ""
+
+    def join(self) -> None:
+        if thread := self._thread:
+            thread.join()
+
+    def _serve(self) -> None:
+        while True:
+            with self._lock:
+                if not self._jobs:
+                    self._thread = None
+                    return
+                run = self._jobs.popleft()
+            run()
+
+    def _run(
+        self,
+        era: int,
+        job: Callable[[], Any],
+        done: Callable[[Any], None],
+        failed: Callable[[str], None],
+        meanwhile: Callable[[], Any] | None,
+    ) -> None:
+        def listen(doing: str) -> None:
+            if era != self._era:
+                raise Cancelled
+            if time.monotonic() > self._report_due:
+                self._report_due = float("inf")  # until the UI has taken this report
+                self.host.post(partial(self._report, era, doing, done, meanwhile and meanwhile()))
+
+        self._report_due = time.monotonic() + REPORT_EVERY
+        outcome: Callable[[], None] | None = None
+        try:
+            with listening(listen):
+                listen("")
+                outcome = partial(done, job())
+        except Cancelled:
+            pass
+        except InputError as error:
+            outcome = partial(failed, str(error))
+        except MemoryError:
+            outcome = partial(failed, "out of memory: try a smaller world")
+        except Exception as error:
+            outcome = partial(_raise, error)
+        self.host.post(partial(self._finish, era, outcome))
+
+    def _report(self, era: int, doing: str, done: Callable[[Any], None], interim: Any) -> None:
+        self._report_due = time.monotonic() + REPORT_EVERY
+        if era == self._era:
+            self.doing = doing
+            if interim is not None:
+                done(interim)
+            self.host.repaint()
+
+    def _finish(self, era: int, outcome: Callable[[], None] | None) -> None:
+        self.pending -= 1
+        if era == self._era and outcome:
+            self.doing = ""
+            outcome()
+            self.host.repaint()
+
+
+def _raise(error: Exception) -> None:
+    raise error

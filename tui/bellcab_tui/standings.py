@@ -1,0 +1,47 @@
+"""The comparison as a table of text, for the screen and the command line."""
+
+from collections.abc import Sequence
+
+from bellcab.comparison import Standing
+from bellcab_tui.figures import brief
+
+HEADINGS = ("method", "sweep", "sweeps", "improvements", "backups", "ms", "max error", "optimal")
+SHORT_HEADINGS = ("method", "sweep", "sweeps", "impr.", "backups", "ms", "error", "optimal")
+EXPENDABLE = (4, 3, 6, 5)  # columns, in the order in which to give them up
+
+
+def standings_table(standings: Sequence[Standing], width: int) -> list[str]:
+    """A heading and a line for each method, shortened until they fit."""
+    for short, dropped in ((False, 0), *((True, n) for n in range(len(EXPENDABLE) + 1))):
+        rows = [SHORT_HEADINGS if short else HEADINGS, *(_cells(s, short) for s in standings)]
+        columns = [
+            [f"{cell:{'<' if n in (0, 1, 7) else '>'}{max(map(len, column))}}" for cell in column]
+            for n, column in enumerate(zip(*rows, strict=True))
+            if n not in EXPENDABLE[:dropped]
+        ]
+        lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+        if max(map(len, lines)) <= width:
+            break
+    return lines
+
+
+def _cells(standing: Standing, short: bool) -> tuple[str, ...]:
+    policy, value = ("PI", "VI") if short else ("policy iteration", "value iteration")
+    method = value if standing.method == "vi" else policy
+    if standing.eval_sweeps:
+        method = f"truncated {'PI' if short else policy} ({standing.eval_sweeps})"
+    if standing.optimal:
+        optimal = f"{'from' if short else 'yes, from sweep'} {standing.optimal_from_sweep}"
+    else:
+        optimal = "no" if standing.finished else "not yet"
+    milliseconds = 1000 * standing.seconds
+    return (
+        method,
+        "in place" if standing.sweep == "in-place" else "sync" if short else "synchronous",
+        f"{standing.sweeps:,}",
+        "-" if standing.method == "vi" else f"{standing.improvements:,}",
+        f"{standing.backups:,}",
+        f"{milliseconds:,.{int(milliseconds < 100)}f}",
+        brief(standing.max_error, 2),
+        optimal,
+    )

@@ -1,0 +1,1 @@
+"""The four tabs: their keys, their panels and what their status line says."""
