@@ -72,6 +72,10 @@ class Terminal:
             assert time.monotonic() < deadline, f"no {text!r} in\n{self.text}"
             self.read(0.1)
 
+    def wait_for_raw(self, sequence):
+        while sequence not in self.raw:
+            assert self.read(60), f"{sequence!r} was never written"
+
     def wait_for_exit(self):
         try:
             while self.read(60):

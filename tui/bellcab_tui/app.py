@@ -24,7 +24,7 @@ from bellcab_tui.plain import printable
 from bellcab_tui.screen import TABS, MainScreen, View
 from bellcab_tui.session.session import Session
 from bellcab_tui.session.setup import Setup
-from bellcab_tui.session.worker import Stoppable, Worker
+from bellcab_tui.session.worker import Alarm, Worker
 from bellcab_tui.tabs.solve import SolveTab
 from bellcab_tui.tabs.tab import Tab
 
@@ -73,7 +73,9 @@ class BellcabApp(App[None]):
 
     def on_unmount(self) -> None:
         self.session.close()
-        self.loader.cancel()
+        self.loader.retire()
+        self.saver.join()  # a file that is being saved is finished
+        self.saver.retire()
 
     def open(
         self,
@@ -128,8 +130,9 @@ class BellcabApp(App[None]):
         with suppress(RuntimeError):  # the app has quit, and its loop is closed
             self._ui_loop.call_soon_threadsafe(self.call_next, callback)
 
-    def later(self, seconds: float, callback: Callable[[], None]) -> Stoppable:
-        return self.set_timer(max(seconds, 0.001), callback)
+    def later(self, seconds: float, callback: Callable[[], None]) -> Alarm:
+        # Not set_timer, which skips a short delay altogether if the loop is late to start it.
+        return self._ui_loop.call_later(seconds, self.call_next, callback)
 
     def repaint(self) -> None:
         self.main.repaint()

@@ -6,23 +6,22 @@ from bellcab.exact.answer import Prospects
 from bellcab.worlds.world import World
 
 
-def fit(value: float, width: int = 6) -> str:
+def fit(value: float, width: int = 6, decimals: int | None = None) -> str:
     """A value in at most `width` columns. It never looks like 0 unless it is."""
-    if value == 0 or not math.isfinite(value):
-        return "0" if value == 0 else f"{value}"
-    most = (2 if abs(value) >= 1 else 3) + max(0, min(width - 7, 2))
-    for decimals in range(most, -1, -1):
-        text = f"{value:.{decimals}f}"
-        text = text.replace("0.", ".", 1) if len(text) > width and abs(value) < 1 else text
-        if len(text) <= width and abs(value) >= 10.0 ** (1 - decimals) * (decimals > 0) * 0.999:
-            if float(text):
-                return text
-            break
-    for digits in (2, 1, 0):
-        text = scientific(value, digits)
+    size = abs(value)
+    if size == 0 or not math.isfinite(value):
+        return "0" if size == 0 else f"{value}"
+    usual = decimals or (2 if size >= 1 else 3) + max(0, min(width - 7, 2))
+    fewest = 0 if size >= 1 else -math.floor(math.log10(size))  # to show one digit
+    for places in range(max(usual, fewest + 1), fewest - 1, -1) if size >= 1e-3 else ():
+        text = f"{value:.{places}f}"
+        text = text.replace("0.", ".", 1) if len(text) > width and size < 1 else text
         if len(text) <= width:
             return text
-    return ("+" if value > 0 else "-") + ("0" if abs(value) < 1 else "big")[: width - 1]
+    for digits in (2, 1, 0):
+        if len(text := scientific(value, digits)) <= width:
+            return text
+    return ("+" if value > 0 else "-") + ("0" if size < 1 else "big")[: width - 1]
 
 
 def scientific(value: float, digits: int = 1) -> str:
@@ -52,11 +51,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def performance(world: World, ahead: Prospects) -> str:
+def performance(world: World, ahead: Prospects, room: int) -> str:
     """Such as "delivers 300 of 300 fares, return 7.93"."""
     words = world.words
     if ahead.sure_starts is not None and ahead.starts > 1:
         success = words.score.format(f"{ahead.sure_starts:,}", f"{ahead.starts:,}")
     else:
-        success = f"{words.succeeds} {percent(ahead.success_rate)}"
-    return f"{success}, return {brief(ahead.expected_return, 3)}"
+        success = words.succeeds.format(percent(ahead.success_rate))
+    text = f"{success}, return {brief(ahead.expected_return, 3)}"
+    return text if len(text) <= room else text.replace(" of ", "/").replace("/fares", "")

@@ -1,18 +1,22 @@
 """Running the app in a real terminal."""
 
 import gc
+import os
 import sys
+from typing import NoReturn
 
 from bellcab.lessons import Lesson
 from bellcab_tui.app import BellcabApp
 from bellcab_tui.session.setup import Setup
 
 
-def launch(setup: Setup, lesson: Lesson | None, ascii_only: bool) -> int:
+def launch(setup: Setup, lesson: Lesson | None, ascii_only: bool) -> NoReturn:
     # A key passes through three threads. Each would wait out a busy worker's turn, 5 ms as a rule.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # no collection in mid-frame need walk through the imported modules
     app = BellcabApp(setup, lesson, ascii_only)
     app.run()
-    app.saver.join()  # a file that is being saved is finished
-    return app.return_code or 0
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # A worker may be deep in scipy, which does not take kindly to the interpreter closing down.
+    os._exit(app.return_code or 0)

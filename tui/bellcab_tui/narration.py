@@ -41,7 +41,7 @@ def narrate(problem: Problem, frame: Frame, running: bool, loaded: bool) -> Stat
             f"Improvement {now.improvements}", f", after {sweep}: {_changes(frame)}", "accent"
         )
 
-    delta, skipped = brief(now.delta, 2), f" (skipped {frame.skipped})" * bool(frame.skipped)
+    delta, skipped = brief(now.delta, 3), f" (skipped {frame.skipped})" * bool(frame.skipped)
     where = f", {sweep}{skipped}: "
     if now.step is Step.ITERATE_VALUES:
         return Status("Value iteration", f"{where}each state takes its best Q. Δ = {delta}.")

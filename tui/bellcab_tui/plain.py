@@ -1,10 +1,12 @@
 """ASCII stand-ins for the other characters that bellcab and Textual draw."""
 
+import re
 import unicodedata
 from functools import cache
 
 from rich.cells import cell_len
 
+_TIMES = re.compile("(?<=[γπp])·")
 _WORDS = str.maketrans({"γ": "gamma", "θ": "theta", "Δ": "delta", "π": "pi", "Σ": "sum "})
 _SIGNS = {
     sign: stand_in
@@ -14,10 +16,10 @@ _SIGNS = {
         ("↓▼▾", "v"),
         ("←◀◂", "<"),
         ("→▶▸", ">"),
-        ("·░", "."),
+        ("░", "."),
         ("▒", ":"),
         ("●○◆", "o"),
-        ("─━┄╌▔▁", "-"),
+        ("·─━┄╌▔▁", "-"),
         ("│┃┆╎▏▕▊▎", "|"),
     )
     for sign in signs
@@ -26,11 +28,11 @@ _SIGNS = {
 
 def in_ascii(text: str) -> str:
     """For prose, where a Greek letter has room to be spelled out."""
-    return same_width(text.replace("γ·", "γ*").translate(_WORDS))
+    return same_width(_TIMES.sub("*", text).translate(_WORDS))
 
 
 def same_width(text: str) -> str:
-    return text if text.isascii() else "".join(map(_stand_in, text))
+    return text if text.isascii() else "".join(map(_stand_in, _TIMES.sub("*", text)))
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellcab.arrays import Floats, Policy
-from bellcab.bellman import action_values, under
+from bellcab.bellman import action_values, lowest, under
 from bellcab.checking.measures import SAME, Measure
 from bellcab.exact.answer import Answer
 from bellcab.exact.evaluation import policy_values
@@ -19,7 +19,8 @@ from bellcab.settings import Settings
 from bellcab.snapshot import Step
 from bellcab.steps import run
 
-USUAL_GAMMAS = (0.99, 0.95, 0.9, 1.0)
+USUAL_GAMMAS = (0.99, 0.95, 0.9, 1.0, 0.8)
+SMALLEST_GAMMA = 0.05  # that is inferred: near 0, any table of rewards would pass for a solution
 MOST_STEPS = 1500  # of one method, in the search for the sweep that a table stopped at
 SEARCH_BUDGET = 400_000_000  # outcomes visited by that search in all: a few seconds
 METHODS = [
@@ -71,15 +72,20 @@ class Doctor:
 
     def of_numbers(self, measure: Measure, gamma: float, infer: bool) -> Diagnosis | None:
         """With `infer`, `gamma` is only the first guess."""
-        guesses: list[float] = []
         for uniform in (False, True):
             for model, bugs in self.suspects:
                 fitted = fitted_gammas(model, measure, gamma, uniform) if infer else [gamma]
-                guesses += fitted
                 for each in fitted:
                     if self._is_fixed_point(model, measure, each, uniform):
                         return Diagnosis(each, (*bugs, *[UNIFORM_POLICY] * uniform))
-        gammas = [gamma, *USUAL_GAMMAS, *guesses[:1]] if infer else [gamma]
+        gammas = [gamma]
+        if infer:
+            # In an unfinished table, the states that have settled agree on γ.
+            ratios = implied_gammas(self.model, measure, gamma, uniform=False).round(3)
+            seen, counts = np.unique(
+                ratios[(ratios >= SMALLEST_GAMMA) & (ratios <= 1)], return_counts=True
+            )
+            gammas += [*USUAL_GAMMAS, *seen[np.argsort(-counts)[:2]].tolist()]
         return self._unfinished(measure, list(dict.fromkeys(gammas)))
 
     def of_policy(self, policy: Policy, gamma: float) -> tuple[Finding, ...]:
@@ -95,15 +101,19 @@ class Doctor:
         return ()
 
     def _is_fixed_point(self, model: Model, measure: Measure, gamma: float, uniform: bool) -> bool:
+        # Far cheaper than the exact values, and true of anything close to them.
+        q = model.rewards + gamma * _next_values(model, measure, uniform)
+        backed_up = q if measure.kind == "q" else q.mean(axis=0) if uniform else q.max(axis=0)
+        residual = measure.errors(backed_up)[measure.counted & np.isfinite(measure.values)]
+        if len(residual) and np.median(residual) > 2.1 * measure.allowance(measure.numbers):
+            return False
         if not uniform:
             answer = self.answer(model, gamma)
             return measure.matches(answer.values if measure.kind == "values" else answer.q)
-        # Far cheaper than the exact values, and true of anything close to them.
-        residual = _residual(model, measure, gamma, uniform)
-        if np.median(residual) > 2 * measure.allowance(measure.numbers):
-            return False
         values = policy_values(model, model.uniform_policy(), gamma)
-        return measure.matches(_as_kind(model, measure, values, gamma))
+        return measure.matches(
+            action_values(model, values, gamma) if measure.kind == "q" else values
+        )
 
     def _unfinished(self, measure: Measure, gammas: list[float]) -> Diagnosis | None:
         budget = SEARCH_BUDGET
@@ -147,42 +157,34 @@ class Doctor:
 
 def fitted_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> list[float]:
     """The γ with which most states satisfy the Bellman equation: roundest first, then the guess."""
-    values = np.where(np.isfinite(measure.values), measure.values, 0.0)
-    if measure.kind == "q" and uniform:
-        values = np.where(np.isfinite(measure.numbers), measure.numbers, 0.0).mean(axis=0)
-    ahead = (model.transitions @ values).reshape(model.rewards.shape)
     gamma = guess
-    for _ in range(6):
-        if uniform and measure.kind == "values":
-            policy = model.uniform_policy()
-        else:
-            q = measure.numbers if measure.kind == "q" else model.rewards + gamma * ahead
-            policy = q.argmax(axis=0)
-        later = under(policy, ahead)
-        telling = measure.counted & (np.abs(later) > 0.2 * np.abs(later).max())
-        telling &= np.isfinite(measure.values) & (measure.values != 0)
-        if not telling.any():
-            return [guess]
-        ratios = (measure.values - under(policy, model.rewards))[telling] / later[telling]
-        gamma = float(np.median(ratios))
-    # Near 0, any table of rewards would pass for a solution.
-    if not 0.05 <= gamma <= 1.005:
+    for _ in range(6):  # which action is greedy depends on γ in turn
+        ratios = implied_gammas(model, measure, gamma, uniform)
+        gamma = float(np.median(ratios)) if len(ratios) else guess
+    if not SMALLEST_GAMMA <= gamma <= 1.005:
         return [guess]
     rounded = [min(1.0, round(gamma, digits)) for digits in (2, 3, 4, 6)]
     return list(dict.fromkeys([guess] * (abs(gamma - guess) < 0.005) + rounded + [guess]))
 
 
-def _as_kind(model: Model, measure: Measure, values: Floats, gamma: float) -> Floats:
-    return values if measure.kind == "values" else action_values(model, values, gamma)
+def implied_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> Floats:
+    """v = r + γ·v' solved for γ, in each state where v' is large enough to tell."""
+    ahead = _next_values(model, measure, uniform)
+    if uniform and measure.kind == "values":
+        policy = model.uniform_policy()
+    else:
+        q = measure.numbers if measure.kind == "q" else model.rewards + guess * ahead
+        policy = lowest(q == q.max(axis=0))
+    later = under(policy, ahead)
+    telling = measure.counted & (np.abs(later) > 0.2 * np.abs(later).max())
+    telling &= np.isfinite(measure.values) & (measure.values != 0)
+    return (measure.values - under(policy, model.rewards))[telling] / later[telling]
 
 
-def _residual(model: Model, measure: Measure, gamma: float, uniform: bool) -> Floats:
-    """By state, how far one backup would move the table."""
-    numbers = np.where(np.isfinite(measure.numbers), measure.numbers, 0.0)
-
-    def collapse(q: Floats) -> Floats:
-        collapsed: Floats = q.mean(axis=0) if uniform else q.max(axis=0)
-        return collapsed
-
-    values = numbers if measure.kind == "values" else collapse(numbers)
-    return np.abs(collapse(action_values(model, values, gamma)) - values)[measure.counted]
+def _next_values(model: Model, measure: Measure, uniform: bool) -> Floats:
+    """The expected value of the next state, by the table, at [action, state]."""
+    numbers = measure.numbers if uniform else measure.values
+    numbers = np.where(np.isfinite(numbers), numbers, 0.0)
+    values = numbers if numbers.ndim == 1 else numbers.mean(axis=0)
+    ahead: Floats = model.transitions @ values
+    return ahead.reshape(model.rewards.shape)

@@ -82,7 +82,7 @@ def as_submission(content: Any) -> Submission:
                 options[ours] = named[theirs]
     return Submission(
         tables,
-        None if world is None else str(world),
+        None if world is None else str(world) or None,
         options,
         given("gamma", parsing.number(0, 1)),
         given("seed", parsing.whole(0)),

@@ -104,6 +104,8 @@ def _csv(
     file: IO[bytes], world: World, values: Floats, q: Floats, policy: Ints, more: Labels
 ) -> None:
     names = [f"q_{re.sub(r'[ -]', '_', action.name)}" for action in world.actions]
+    if "\n" in more["world"] or len(more["options"]) > 2000:
+        more = more | {"world": "", "options": ""}  # a whole map, which no row should repeat
     tail = io.StringIO()
     texts = (re.sub(r"^(?=[=+\-@\t\r])", "'", str(label)) for label in more.values())
     csv.writer(tail, lineterminator="\n").writerow(texts)

@@ -77,6 +77,12 @@ class Layout:
     def agent(self, state: int) -> Figure:
         return Figure("walker")
 
+    def target(self, state: int) -> Place | None:
+        """Where the player has to get to next, if that is one place."""
+        goals = [Place(0, *cell) for cell in self.landmarks]
+        goals = [place for place in goals if self.tile(place).sprite in ("goal", "exit")]
+        return goals[0] if len(goals) == 1 else None
+
     def action_at_hand(self, state: int) -> int | None:
         """The action that `enter` takes in play."""
         return None

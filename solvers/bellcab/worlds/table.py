@@ -23,7 +23,7 @@ OPTIONS = (
 
 def table_world(title: str, model: Model) -> World:
     actions = tuple(Action(f"action {a}", str(a)) for a in range(model.n_actions))
-    words = Words("Finished", "", "finishes", "finishes from {} of {} starts")
+    words = Words("Finished", "", "finishes {}", "finishes from {} of {} starts")
     return World(title, model, actions, words=words)
 
 

@@ -36,7 +36,7 @@ ACTIONS = (
     Action("pick-up", "P", key="p"),
     Action("drop-off", "D", key="d"),
 )
-WORDS = Words("Delivered", "", "delivers", "delivers {} of {} fares", "fare", "drive")
+WORDS = Words("Delivered", "", "delivers {} of fares", "delivers {} of {} fares", "fare", "drive")
 
 
 def taxi_world(
@@ -115,7 +115,7 @@ class TaxiLayout(Layout):
         self.colours = ["RGYB".index(x) if x in "RGYB" else next(spare) for x in streets.letters]
         legend = [Figure("road"), *map(Figure, ["stand"] * 26, streets.letters, self.colours)]
         super().__init__(tiles, legend, blank=np.zeros_like(streets.walls))
-        self.walls, self.letters = streets.walls, streets.letters
+        self.walls, self.letters, self._stands = streets.walls, streets.letters, streets.stands
         self.aboard = len(self.letters)
         self.slice_shape = ((self.aboard + 1) * (1 + fickle), self.aboard)
         self._per_cell = (self.aboard + 1) * self.aboard
@@ -142,6 +142,12 @@ class TaxiLayout(Layout):
         passenger, destination = self._fare(self.locate(state).slice)
         sprite = "taxi-occupied" if passenger == self.aboard else "taxi"
         return Figure(sprite, colour=self.colours[destination])
+
+    def target(self, state: int) -> Place:
+        slice_ = self.locate(state).slice
+        passenger, destination = self._fare(slice_)
+        cell = self._stands[destination if passenger == self.aboard else passenger]
+        return Place(slice_, *divmod(cell, self.columns))
 
     def action_at_hand(self, state: int) -> int:
         passenger, _ = self._fare(self.locate(state).slice)

@@ -49,8 +49,8 @@ class Words(NamedTuple):
 
     success: str = "Reached the goal"
     failure: str = "Ended badly"
-    succeeds: str = "reaches the goal"
-    score: str = "reaches the goal from {} of {} starts"
+    succeeds: str = "succeeds {}"
+    score: str = "succeeds from {} of {} starts"
     episode: str = "episode"
     play: str = "play"
 

@@ -105,7 +105,7 @@ def _launch(setup: Setup, output: Output, lesson: Lesson | None = None) -> int:
     from bellcab_tui.launch import launch
 
     output.clear_progress()
-    return launch(setup, lesson, output.ascii_only)
+    launch(setup, lesson, output.ascii_only)
 
 
 def _graded(file: str, given: Given) -> tuple[Report, Settings]:

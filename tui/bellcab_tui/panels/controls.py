@@ -34,7 +34,7 @@ def draw_controls(
     world: World,
     problem: Problem,
     frame: Frame,
-    grade: Prospects | None,
+    grade: Prospects | str,
     speed: Speed,
     handles: Handles,
 ) -> None:
@@ -52,7 +52,11 @@ def draw_controls(
 
     bottom = canvas.height - 1
     canvas.line(
-        1, bottom, performance(world, grade) if grade else ("grading the policy…", look.muted)
+        1,
+        bottom,
+        (grade, look.muted)
+        if isinstance(grade, str)
+        else performance(world, grade, canvas.width - 1),
     )
     if frame.optimal_from_sweep is not None:
         canvas.footnote((f"policy optimal since sweep {frame.optimal_from_sweep}", Ink(look.good)))
@@ -60,7 +64,10 @@ def draw_controls(
         canvas.footnote(("policy not optimal yet", look.muted))
     if canvas.height < 5 or not len(frame.points):
         return
-    delta = brief(now.delta, 2) if now.sweeps else "none yet"
+    if settings.method == "exact" and not now.sweeps:
+        canvas.paragraph(2, "There are no sweeps to watch: s chooses another method.", look.muted)
+        return
+    delta = brief(now.delta, 3) if now.sweeps else "none yet"
     canvas.line(
         *(1, bottom - 1, ("Δ ", Ink(look.cool, bold=True)), f"{delta}   "),
         *(("E", Ink(look.accent, bold=True)), (" true error ", look.muted), brief(frame.error, 2)),

@@ -13,7 +13,12 @@ from bellcab_tui.panels.canvas import Canvas, Span, width_of
 from bellcab_tui.panels.look import Ink
 from bellcab_tui.panels.scene import Scene
 
-FULL_WIDTH = 46
+FULL_WIDTH = 47
+EQUATIONS = {
+    Step.EVALUATE: "Evaluation: V(s) ← Σ π(a|s)·Q(s, a)",
+    Step.ITERATE_VALUES: "Value iteration: V(s) ← max Q(s, a)",
+    None: "Improvement: π(s) ← argmax Q(s, a)",
+}
 
 
 class Row(NamedTuple):
@@ -35,7 +40,10 @@ def draw_inspector(canvas: Canvas, scene: Scene) -> None:
 
     notes: list[list[Span]] = [_conclusion(scene, shown, digits, look.key)]
     if by_chance and not in_full:
-        notes.insert(0, [(_outcomes(shown.terms[shown.action], canvas.width), look.muted)])
+        notes.insert(
+            0,
+            [(_outcomes(names[shown.action], shown.terms[shown.action], canvas.width), look.muted)],
+        )
     elif any(term.fresh for terms in shown.terms for term in terms):
         canvas.footnote(("* already new in this sweep", look.muted))
     if len(rows) + len(notes) + 1 > canvas.height and width_of(*notes[-1]) <= canvas.width - 2:
@@ -55,6 +63,9 @@ def draw_inspector(canvas: Canvas, scene: Scene) -> None:
     spare = int(len(visible) + len(notes) + 2 <= canvas.height)
     for y, note in enumerate(notes, len(visible) + 1 + spare):
         canvas.line(1, y, *note)
+    if y + 3 < canvas.height:
+        canvas.put(1, canvas.height - 2, EQUATIONS[shown.equation], look.muted)
+        canvas.put(1, canvas.height - 1, "where Q(s, a) = Σ p·[r + γ·V(s')]", look.muted)
 
 
 def _averaged(shown: Backup, names: list[str]) -> tuple[str, list[Row]]:
@@ -65,11 +76,11 @@ def _averaged(shown: Backup, names: list[str]) -> tuple[str, list[Row]]:
         ahead = sum(t.probability * (t.next_value or 0) for t in terms)
         value = "end" if all(t.next_value is None for t in terms) else fit(ahead)
         fresh = "*" if any(t.fresh for t in terms) else " "
-        text = f"{names[action][:8]:<8}{_reward(reward, 4):>4}+γ·{value:>6}{fresh}="
+        text = f"{names[action][:8]:<8}{_reward(reward, 4):>4} + γ·{value:>6}{fresh}="
         rows.append(
-            Row(action, f"{text}{fit(shown.q[action]):>7}{_chance(shown.policy[action]):>5}")
+            Row(action, f"{text}{fit(shown.q[action]):>7}{_chance(shown.policy[action]):>4}")
         )
-    return f"action reward next V(s'){'Q':>6}{'π':>5}", rows
+    return f"action reward  next V(s'){'Q':>7}{'π':>4}", rows
 
 
 def _in_full(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]:
@@ -81,7 +92,7 @@ def _in_full(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Ro
             value = "end" if term.next_value is None else fit(term.next_value, digits)
             text = (
                 f"{'' if n else names[action][:9]:<8}{_chance(term.probability):>4}"
-                f"{term.next_state:>{width}}{_reward(term.reward, 5):>6}+γ·{value:>{digits}}"
+                f"{term.next_state:>{width}}{_reward(term.reward, 5):>5} + γ·{value:>{digits}}"
                 f"{'*' if term.fresh else ' '}"
             )
             if n == len(terms) - 1:
@@ -90,17 +101,17 @@ def _in_full(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Ro
             rows.append(Row(action, text))
     state, value = "s'", "V(s')"
     return (
-        f"action{'p':>6}{state:>{width}}{'r':>6}{value:>{digits + 3}}{'Q':>{digits + 3}}{'π':>4}",
+        f"action{'p':>6}{state:>{width}}{'r':>5}{value:>{digits + 5}}{'Q':>{digits + 3}}{'π':>4}",
         rows,
     )
 
 
-def _outcomes(terms: list[Term], room: int) -> str:
+def _outcomes(name: str, terms: list[Term], room: int) -> str:
     def product(term: Term, width: int) -> str:
         value = "end" if term.next_value is None else fit(term.next_value, width)
         return f"{_chance(term.probability)}×{value}"
 
-    for lead, plus, width in (("next = ", " + ", 6), ("", " + ", 6), ("", "+", 5)):
+    for lead, plus, width in ((f"{name}: ", " + ", 6), (f"{name} ", "+", 6), ("", "+", 5)):
         text = lead + plus.join(product(term, width) for term in terms)
         if len(text) < room:
             break

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from textual.geometry import Region
+
 from bellcab.worlds.layout import Place
 from bellcab_tui.panels.board import Cell, Window, draw_board, window_on
 from bellcab_tui.panels.canvas import Canvas
@@ -25,26 +27,38 @@ def draw_map(canvas: Canvas, scene: Scene) -> None:
     tiles = {place: layout.tile(place) for place in window.places()}
     cells = [Cell(ground_of(t, look), inset=t.sprite not in PAVING) for t in tiles.values()]
     canvas.title("Map")
-    canvas.footnote((scene.invitation, look.key))
+    canvas.footnote((_bearing(scene, window) or scene.invitation, look.key))
     draw_board(canvas, window, cells, scene.pick)
 
     for place, tile in tiles.items():
         if tile.sprite in PAVING:
             draw_sprite(canvas, window.region(place), tile)
     beside = (int(window.pitch[0] > 3), int(window.pitch[1] > 2))
-    _draw_trail(canvas, window, scene.ghost, Ink(look.cool), beside, "┄┆")
-    _draw_trail(canvas, window, scene.route, Ink(look.accent), (0, 0), "─│")
-    _draw_trail(canvas, window, [*scene.loop, *scene.loop[:1]], Ink(look.bad), (0, 0), "━┃")
+    ghostly, driven, looping = ("'", "o", "x") if look.ascii_only else ("┄┆", "─│", "━┃")
+    _draw_trail(canvas, window, scene.ghost, Ink(look.cool), beside, ghostly)
+    _draw_trail(canvas, window, scene.route, Ink(look.accent), (0, 0), driven)
+    _draw_trail(canvas, window, [*scene.loop, *scene.loop[:1]], Ink(look.bad), (0, 0), looping)
     for place, tile in tiles.items():
         if tile.sprite not in PAVING and place != scene.place:
             draw_sprite(canvas, window.region(place), tile)
-    for state, ghost in (*((state, True) for state in scene.ghost[-1:]), (scene.state, False)):
-        place = layout.locate(state)
-        if window.shows(place) and not (ghost and place[1:] == scene.place[1:]):
-            region = window.region(place)
-            if ghost:
-                canvas.fill(region, " ", Ink(ground=canvas.ground_at(region.x, region.y)))
-            draw_sprite(canvas, region, layout.agent(state), ghost)
+    for state in scene.ghost[-1:]:
+        place = layout.locate(state)._replace(slice=window.slice)
+        if place in tiles and place != scene.place:
+            # It keeps to an edge of the cell, so that it never hides a passenger or a goal.
+            x, y, width, height = window.region(place)
+            width = width if tiles[place].sprite in PAVING else 1
+            draw_sprite(canvas, Region(x, y + height - 1, width, 1), layout.agent(state), True)
+    draw_sprite(canvas, window.region(scene.place), layout.agent(scene.state))
+
+
+def _bearing(scene: Scene, window: Window) -> str:
+    """Which way the next stop is, if it is out of view."""
+    target, here = scene.layout.target(scene.state), scene.place
+    if target is None or window.shows(target):
+        return ""
+    down, right = target.row - here.row, target.column - here.column
+    ways = [f"{abs(n)}{signs[n > 0]}" for n, signs in ((down, "↑↓"), (right, "←→")) if n]
+    return f"{scene.layout.tile(target).label or 'goal'} is {' '.join(ways)}"
 
 
 def _draw_trail(
@@ -74,7 +88,9 @@ def _draw_trail(
         for x in range(left + 1, right):
             canvas.over(x, top, strokes[0], ink)
         for y in range(top + 1, bottom):
-            canvas.over(left, y, strokes[1], ink)
-    straight = {EAST | WEST: strokes[0], NORTH | SOUTH: strokes[1]}
+            canvas.over(left, y, strokes[-1], ink)
+    straight = {EAST | WEST: strokes[0], NORTH | SOUTH: strokes[-1]}
     for (x, y), directions in joints.items():
-        canvas.over(x, y, straight.get(directions, JOINTS[directions]), ink)
+        canvas.over(
+            x, y, straight.get(directions, JOINTS[directions] if len(strokes) > 1 else strokes), ink
+        )

@@ -11,6 +11,7 @@ from bellcab_tui.panels.scene import Scene
 from bellcab_tui.panels.sprites import draw_sprite, ground_of
 from bellcab_tui.panels.values import CURSOR, legend, swatch, title_values
 
+MOST_STRETCH = 2  # how many times wider than tall a cell may be drawn
 LABEL_WIDTH = 8
 SMALLEST_TILE = (4, 2)
 
@@ -25,8 +26,7 @@ class Picture:
         # A whole number of pixels to a cell keeps the cells equal.
         high -= high % layout.rows if high > layout.rows else 0
         wide = min(
-            room.width,
-            max(layout.columns, 4 * high * layout.columns // layout.rows // self.tall * 3 // 4 + 1),
+            room.width, MOST_STRETCH * 2 * high * layout.columns // layout.rows // self.tall + 1
         )
         wide -= wide % layout.columns if wide > layout.columns else 0
         self.rows = np.arange(high) * layout.rows // high
@@ -78,13 +78,15 @@ def draw_map_overview(canvas: Canvas, scene: Scene) -> None:
     picture = Picture(canvas, layout, Region(0, 0, canvas.width, canvas.height))
     sample = np.ix_(picture.rows, picture.columns)
     grounds = [ground_of(figure, look) for figure in layout.legend]
+    # Where columns are left out, a sample of the walls would only be noise.
+    walls = layout.walls[sample] & (len(picture.columns) >= layout.columns)
     if look.coarse:
-        solid = layout.walls[sample] | layout.blank[sample]
+        solid = walls | layout.blank[sample]
         for y, row in enumerate(solid.tolist(), picture.region.y):
             canvas.put(picture.region.x, y, "".join(".#"[cell] for cell in row), look.muted)
     else:
         last_of_its_cell = np.diff(picture.columns, append=-1) != 0
-        pixels = np.where(layout.walls[sample] & last_of_its_cell, -1, layout.tiles[sample])
+        pixels = np.where(walls & last_of_its_cell, -1, layout.tiles[sample])
         picture.paint(pixels, [*grounds, blend(grounds[0], look.text, 0.25)])
     picture.pickable(scene, scene.place.slice)
     for state in scene.route[-2000:]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from textual.geometry import Region
 
-from bellcab.arrays import Floats
+from bellcab.arrays import Floats, Ints, Mask
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import Ink
 
@@ -45,7 +45,7 @@ def draw_curves(canvas: Canvas, region: Region, curves: list[Curve], floor: floa
             continue
         x = curve.x[known] * (2 * area.width - 1)
         y = (high - np.log10(curve.y[known].clip(10.0**low))) / (high - low) * (4 * area.height - 1)
-        dot_x, dot_y = _joined(x, y)
+        dot_x, dot_y = _joined(x, y, broken=np.diff(np.flatnonzero(known)) > 1)
         np.bitwise_or.at(bits, (dot_y // 4, dot_x // 2), DOTS[dot_y % 4, dot_x % 2])
         for row, column in set(zip((dot_y // 4).tolist(), (dot_x // 2).tolist(), strict=True)):
             canvas.put(area.x + column, area.y + row, chr(0x2800 + bits[row, column]), curve.ink)
@@ -61,10 +61,11 @@ def draw_curves(canvas: Canvas, region: Region, curves: list[Curve], floor: floa
     return area
 
 
-def _joined(x: Floats, y: Floats) -> tuple[np.ndarray, np.ndarray]:
-    """The dots of the line through these points, about one a step along it."""
+def _joined(x: Floats, y: Floats, broken: Mask) -> tuple[Ints, Ints]:
+    """The dots of the line through these points, which is not drawn where it is broken."""
     along = np.append(0, np.cumsum(np.maximum(np.abs(np.diff(x)), np.abs(np.diff(y)))))
     steps = np.linspace(0, along[-1], min(int(along[-1]) + 2, 20_000))
-    return np.rint(np.interp(steps, along, x)).astype(int), np.rint(
-        np.interp(steps, along, y)
-    ).astype(int)
+    drawn = ~np.append(broken, False)[along.searchsorted(steps, side="right") - 1]
+    steps = np.union1d(steps[drawn], along[np.append(broken, True)])
+    dot_x, dot_y = (np.rint(np.interp(steps, along, each)).astype(int) for each in (x, y))
+    return dot_x, dot_y

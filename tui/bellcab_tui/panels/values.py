@@ -21,16 +21,17 @@ def draw_values(canvas: Canvas, scene: Scene) -> None:
     swept = snapshot.step in (Step.EVALUATE, Step.ITERATE_VALUES) and not scene.errors_from
     before = snapshot.before[states] if swept and snapshot.before is not None else None
 
+    decimals = 2 if max(map(abs, scene.scale)) >= 2 else 3
     cells = []
     numbers = zip(window.places(), states.tolist(), scene.numbers(states).tolist(), strict=True)
     for n, (place, state, value) in enumerate(numbers):
-        text, ground, below = fit(value, width), look.heat[steps[n]], ""
+        text, ground, below = fit(value, width, decimals), look.heat[steps[n]], ""
         if layout.blank[place.row, place.column] and state != scene.state:
             tile = layout.tile(place)
             ground, text = ground_of(tile, look), text if value == 0 else ""
             text = "" if tile.sprite == "wall" else text
         ink = Ink(legible_on(ground), underline=state in scene.next_states)
-        if before is not None and text and text != fit(float(before[n]), width):
+        if before is not None and text and text != fit(float(before[n]), width, decimals):
             change = value - float(before[n])
             sign = "▴" if change > 0 else "▾"
             ink, below = ink._replace(bold=True), sign + fit(abs(change), width - 1)
@@ -59,4 +60,4 @@ def swatch(look: Look, step: int) -> tuple[str, Ink]:
     """One column of this heat, by shading where colour cannot be relied on."""
     if look.coarse:
         return SHADES[1 + step * (len(SHADES) - 1) // HEAT_STEPS], Ink()
-    return " ", Ink(ground=look.heat[step])
+    return "▄", Ink(look.heat[step])

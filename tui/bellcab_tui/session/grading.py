@@ -8,7 +8,10 @@ from bellcab.worlds.world import World
 from bellcab_tui.session.worker import Host, Worker
 
 QUICK_UP_TO = 1_000_000  # states times steps to look ahead
+UNIFORM_UP_TO = 100_000  # states; past that its grade takes many seconds, to say very little
 REMEMBERED = 4096
+UNIFORM = -1
+GRADING = "grading the policy…"
 
 
 class Grader:
@@ -20,9 +23,11 @@ class Grader:
         self._wanted_mark = 0
 
     @property
-    def result(self) -> Prospects | None:
-        """For the policy that was last requested, once it is known."""
-        return self._known.get(self._wanted_mark)
+    def result(self) -> Prospects | str:
+        """For the policy that was last requested; or why there is none."""
+        if self._wanted_mark == UNIFORM and self.world.model.n_states > UNIFORM_UP_TO:
+            return "the random policy is not graded"
+        return self._known.get(self._wanted_mark, GRADING)
 
     def request(self, policy: Policy) -> None:
         if policy is not self._wanted:
@@ -36,7 +41,7 @@ class Grader:
 
     def _catch_up(self, _: object = None) -> None:
         policy = self._wanted
-        if policy is not None and self.result is None and not self.worker.pending:
+        if policy is not None and self.result == GRADING and not self.worker.pending:
             self.worker.submit(lambda: self._grade(policy), self._catch_up, lambda message: None)
 
     def _grade(self, policy: Policy) -> None:
@@ -48,6 +53,6 @@ class Grader:
 
 def _mark(policy: Policy) -> int:
     if 0 in policy.strides:  # the uniform policy, which takes no memory
-        return -1
+        return UNIFORM
     data = policy.tobytes()
     return zlib.crc32(data) << 32 | zlib.adler32(data)

@@ -35,7 +35,7 @@ class Racing(Runner[RaceFrame]):
             self._contestants, self._sweeps = [], 0
             self._prepare()
 
-        self.close()
+        self.cancel()
         self.do(job)
 
     def _advance(self, speed: Speed) -> None:
@@ -59,6 +59,9 @@ class Racing(Runner[RaceFrame]):
 
     def _prepare(self) -> None:
         self._contestants = self._contestants or contestants(self.problem)
+
+    def _release(self) -> None:
+        self._contestants = []
 
     def _make_frame(self) -> RaceFrame | None:
         standings = tuple(each.standing() for each in self._contestants)

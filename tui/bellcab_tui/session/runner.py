@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from bellcab_tui.session.worker import Host, Stoppable, Worker
+from bellcab_tui.session.worker import Alarm, Host, Worker
 
 F = TypeVar("F")
 
@@ -53,8 +53,15 @@ class Framer(Generic[F]):
 
         self.worker.submit(framed, arrived, self._failed, lambda: (self._interim_frame(), False))
 
-    def close(self) -> None:
+    def cancel(self) -> None:
         self.worker.cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        self.worker.retire(self._release)
+
+    def _release(self) -> None:
+        """The worker's last job."""
 
     def _prepare(self) -> None:
         """Whatever must be ready before any job. It may be cancelled, and is then run again."""
@@ -78,7 +85,7 @@ class Runner(Framer[F]):
         super().__init__(host)
         self.running = False
         self.speed = PACED
-        self._timer: Stoppable | None = None
+        self._timer: Alarm | None = None
 
     @property
     def active(self) -> bool:
@@ -108,14 +115,15 @@ class Runner(Framer[F]):
 
     def interrupt(self) -> None:
         """Stop running, and give up any work that is under way."""
-        self.close()
+        self.cancel()
         self.do(lambda: None)
 
-    def close(self) -> None:
-        super().close()
+    def cancel(self) -> None:
+        super().cancel()
         self.running = False
         if self._timer:
-            self._timer.stop()
+            self._timer.cancel()
+            self._timer = None
 
     def by_hand(self, job: Callable[[], object]) -> None:
         self.pause()
@@ -125,12 +133,10 @@ class Runner(Framer[F]):
         was = self.speed
         self.speed = SPEEDS[min(max(SPEEDS.index(was) + notches, 0), len(SPEEDS) - 1)]
         if self.running and self.speed != was and not was.seconds:
-            self.close()  # an unthrottled run is one long job
+            self.cancel()  # an unthrottled run is one long job
             self.play()
 
     def _beat(self) -> None:
-        if not self.running:
-            return
         speed = self.speed
         self.do(lambda: self._advance(speed), then=self._await_next_beat)
 
@@ -139,7 +145,12 @@ class Runner(Framer[F]):
         if dwell is None:
             self.running = False
         elif self.running:
-            self._timer = self.host.later(dwell * self.speed.seconds, self._beat)
+
+            def ring() -> None:
+                if self._timer is timer:  # it may have been on its way when it was cancelled
+                    self._beat()
+
+            self._timer = timer = self.host.later(dwell * self.speed.seconds, ring)
 
     def _failed(self, message: str) -> None:
         self.running = False

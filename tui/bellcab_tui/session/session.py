@@ -27,6 +27,6 @@ class Session:
         return [self.grader.worker, *(part.worker for part in self._parts)]
 
     def close(self) -> None:
-        self.grader.worker.cancel()
+        self.grader.worker.retire()
         for part in self._parts:
             part.close()

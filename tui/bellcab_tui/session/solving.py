@@ -65,7 +65,7 @@ class Solving(Runner[Frame]):
         self.by_hand(lambda: self._history.by_hand(step))
 
     def go_to(self, index: int) -> None:
-        self.close()
+        self.cancel()
         self.do(lambda: self._history.go_to(index))
 
     def go_to_moment(self, moment: str) -> None:
@@ -109,6 +109,9 @@ class Solving(Runner[Frame]):
             trace.add(self._history.now)
             _ = self.problem.true_model.terminal
             self._trace = trace
+
+    def _release(self) -> None:
+        self.problem.release()
 
     def _record(self, snapshot: Snapshot) -> None:
         assert self._trace

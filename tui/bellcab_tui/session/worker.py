@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from functools import partial
+from queue import Queue
 from typing import Any, Protocol, TypeVar
 
 from bellcab.errors import InputError
@@ -15,8 +15,8 @@ T = TypeVar("T")
 REPORT_EVERY = 0.08  # seconds; more often would flood the UI's queue, and keys would wait
 
 
-class Stoppable(Protocol):
-    def stop(self) -> None: ...
+class Alarm(Protocol):
+    def cancel(self) -> None: ...
 
 
 class Host(Protocol):
@@ -25,7 +25,7 @@ class Host(Protocol):
     def post(self, callback: Callable[[], None]) -> None:
         """Run this on the UI thread. It may be called from any thread."""
 
-    def later(self, seconds: float, callback: Callable[[], None]) -> Stoppable: ...
+    def later(self, seconds: float, callback: Callable[[], None]) -> Alarm: ...
 
     def repaint(self) -> None: ...
 
@@ -37,14 +37,13 @@ class Cancelled(BaseException):
 
 
 class Worker:
-    """Its thread lives only while there is work, and is a daemon, so quitting never waits."""
+    """One thread, started by the first job. It is a daemon, so quitting never waits for it."""
 
     def __init__(self, host: Host) -> None:
         self.host = host
         self.pending = 0  # jobs whose results have not yet come back to the UI thread
         self.doing = ""  # set once a job has taken more than a moment
-        self._jobs: deque[Callable[[], None]] = deque()
-        self._lock = threading.Lock()
+        self._jobs: Queue[Callable[[], None] | None] = Queue()
         self._thread: threading.Thread | None = None
         self._era = 0  # cancelling starts a new one
         self._report_due = 0.0
@@ -59,29 +58,33 @@ class Worker:
         """`done` gets the result; while the job runs it also gets what `meanwhile` has to show."""
         self.pending += 1
         run = partial(self._run, self._era, job, done, failed or self.host.complain, meanwhile)
-        with self._lock:
-            self._jobs.append(run)
-            if self._thread is None:
-                self._thread = threading.Thread(target=self._serve, name="bellcab", daemon=True)
-                self._thread.start()
+        self._jobs.put(run)
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._serve, name="bellcab", daemon=True)
+            self._thread.start()
 
     def cancel(self) -> None:
         """Nothing that was submitted before now will be heard from again."""
         self._era += 1
         self.doing = ""
 
+    def retire(self, tidy_up: Callable[[], None] = lambda: None) -> None:
+        """Cancel, and end the thread. scipy frees an LU only on the thread that made it."""
+        self.cancel()
+        if self._thread:
+            self._jobs.put(tidy_up)
+            self._jobs.put(None)
+
     def join(self) -> None:
-        if thread := self._thread:
-            thread.join()
+        """Wait for the jobs that have been submitted."""
+        self._jobs.join()
 
     def _serve(self) -> None:
-        while True:
-            with self._lock:
-                if not self._jobs:
-                    self._thread = None
-                    return
-                run = self._jobs.popleft()
+        while run := self._jobs.get():
             run()
+            del run  # or an idle thread would keep the last job's results alive
+            self._jobs.task_done()
+        self._jobs.task_done()
 
     def _run(
         self,

@@ -36,7 +36,7 @@ class CompareTab(Tab):
 
     def left(self) -> None:
         if self.racing.active:
-            self.racing.close()
+            self.racing.cancel()
 
     def drawings(self, area: Region) -> list[Drawing]:
         frame, racing = self.racing.frame, self.racing

@@ -139,6 +139,7 @@ class SolveTab(Tab):
         looking = [("a", "atlas")] * bool(self.world.layout and self.world.layout.n_slices > 1)
         looking += [("f", "table"), ("o", "errors"), ("s", "settings"), ("w", "world")]
         back = [("escape", "boards")] * (self.view != "boards")
+        back = back or [("x", "outcomes")] * (not self.world.model.deterministic)
         if self.solving.frame.snapshot.stop:
             onward = [("2", self.world.words.play), ("3", "watch the agent")]
             return [*back, *onward, (",", "back"), ("home", "restart"), *looking]

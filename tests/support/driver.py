@@ -1,0 +1,116 @@
+"""Driving the app by keys, with a clock that moves only when told to."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import key_to_character
+
+from bellcab.lessons import load_lesson
+from bellcab.settings import Settings
+from bellcab_tui.app import BellcabApp
+from bellcab_tui.keys import names_of
+from bellcab_tui.session.setup import Setup
+
+
+class Alarm:
+    def __init__(self, alarms, seconds, callback):
+        self.alarms, self.seconds, self.callback = alarms, seconds, callback
+        alarms.append(self)
+
+    def cancel(self):
+        if self in self.alarms:
+            self.alarms.remove(self)
+
+
+class StoppedClockApp(BellcabApp):
+    CSS = BellcabApp.CSS
+
+    def __init__(self, *arguments):
+        self.alarms = []
+        super().__init__(*arguments)
+
+    def later(self, seconds, callback):
+        return Alarm(self.alarms, seconds, callback)
+
+
+class Driver:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+        self.clock = 0.0
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def status(self):
+        return self.lines[-2].strip()
+
+    @property
+    def snapshot(self):
+        return self.app.session.solving.frame.snapshot
+
+    def panel(self, title):
+        """The lines of the panel whose title starts so, frame and all."""
+        for panel in self.app.main.query("Panel"):
+            if panel.display and panel.render_line(0).text.startswith(f"╭─ {title}"):
+                return [panel.render_line(y).text for y in range(panel.size.height)]
+        raise AssertionError(f"no panel {title!r} in\n{self.text}")
+
+    def send(self, key):
+        character = key if len(key) == 1 else key_to_character(key)
+        event = events.Key(names_of(key)[0], character)
+        event.set_sender(self.app)
+        self.app.post_message(event)
+
+    async def press(self, *keys):
+        for key in keys:
+            self.send(key)
+            await self.settle()
+
+    async def click(self, text, offset=0):
+        y = next(y for y, line in enumerate(self.lines) if text in line)
+        await self.pilot.click(offset=(self.lines[y].index(text) + offset, y))
+        await self.settle()
+
+    async def beat(self, times=1):
+        for _ in range(times):
+            alarm = self.app.alarms.pop(0)
+            self.clock += alarm.seconds
+            self.app.call_next(alarm.callback)
+            await self.settle()
+
+    async def drain(self):
+        """Until every message that has been posted is handled."""
+        app = self.app
+        for _ in range(3):
+            await self.pilot._wait_for_screen()
+        app.screen._on_timer_update()
+
+    async def settle(self):
+        """Until no work is under way and the screen shows the result."""
+        app = self.app
+        while True:
+            await self.drain()
+            workers = [w for w in (app.loader, app.saver, *app.session.workers) if w.pending]
+            if not workers and not (app.main.stale and app.screen is app.main):
+                return
+            for worker in workers:
+                await asyncio.to_thread(worker.join)
+
+
+@asynccontextmanager
+async def opened(world="taxi", size=(80, 24), setup=None, lesson=None, ascii_only=False, **given):
+    lesson = lesson and load_lesson(lesson)
+    settings = lesson.stops[0].settings if lesson else Settings(world, **given)
+    app = StoppedClockApp(setup or Setup.of(settings, may_import=True), lesson, ascii_only)
+    async with app.run_test(size=size) as pilot:
+        driver = Driver(app, pilot)
+        while app.session.solving.frame.truth is None:
+            await driver.settle()
+        yield driver

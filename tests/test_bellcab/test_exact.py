@@ -1,0 +1,122 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+from gymnasium.envs.toy_text.frozen_lake import generate_random_map
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+import bellcab
+from bellcab.exact import evaluation, optimum
+from bellcab.exact.answer import Answer, prospects
+from bellcab.exact.evaluation import policy_values
+from bellcab.settings import Settings
+from bellcab.snapshot import Stop
+from bellcab.solution import verdict
+from bellcab.worlds.table import read_table, table_world
+from support.oracles import linear_program, maps, table_of, tables, undiscounted_optimum
+
+gammas = st.sampled_from([0, 0.3, 0.9, 0.99, 1, 1])
+METHODS = [{"method": "vi"}, {"method": "pi"}, {"eval_sweeps": 3}]
+
+
+def agrees_or_says_why(world, table, gamma, sweep):
+    expected = linear_program(table, gamma) if gamma < 1 else undiscounted_optimum(table)
+    exact = bellcab.solve(world, gamma=gamma)
+    if expected is None:
+        assert np.isinf(exact.values).any() and any("unbounded" in note for note in exact.notes)
+    else:
+        assert exact.values == approx(expected, abs=1e-6) and exact.optimal
+        assert policy_values(world.model, exact.policy, gamma) == approx(expected, abs=1e-6)
+    for method in METHODS:
+        settings = {"gamma": gamma, "theta": 1e-9, "sweep": sweep, **method}
+        *_, last = islice(bellcab.run(world, **settings), 300_000)
+        assert last.stop, "the run must end"
+        assert np.array_equal(np.isinf(last.values), np.isinf(exact.values))
+        if expected is not None:
+            problem = world.problem(Settings(**settings))
+            optimal = problem.truth().is_optimal(last.policy)
+            earned = policy_values(world.model, last.policy, gamma)
+            if gamma < 1:
+                assert last.stop is Stop.CONVERGED and last.values == approx(expected, abs=1e-5)
+            if optimal:
+                assert earned == approx(expected, abs=1e-4)
+            else:
+                assert verdict(problem, last, optimal)[0] != "Converged"
+
+
+@given(maps(), gammas, st.sampled_from(["in-place", "synchronous"]))
+def test_each_method_agrees_with_a_linear_program_on_random_maps(drawn, gamma, sweep):
+    world = bellcab.load(drawn[0], **drawn[1])
+    agrees_or_says_why(world, table_of(world), gamma, sweep)
+
+
+@given(tables(), gammas, st.sampled_from(["in-place", "synchronous"]))
+def test_each_method_agrees_with_a_linear_program_on_random_tables(table, gamma, sweep):
+    agrees_or_says_why(table_world("table", read_table(table)), table, gamma, sweep)
+
+
+@given(tables(), st.integers(1, 12), st.data())
+def test_prospects_equal_a_plain_enumeration(table, limit, data):
+    model = read_table(table)
+    policy = np.array([data.draw(st.integers(0, len(table[0]) - 1)) for _ in table])
+    chance, total, ended = dict(enumerate(model.start)), 0.0, 0.0
+    for _ in range(limit):
+        after = dict.fromkeys(table, 0.0)
+        for state, here in chance.items():
+            for p, to, reward, done in table[state][policy[state]]:
+                total, ended = total + here * p * reward, ended + here * p * done
+                after[to] += here * p * (not done)
+        chance = after
+    assert prospects(model, policy, limit)[:3] == approx((total, ended, 1 - ended), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "gamma"),
+    [
+        ("city:20x18", {"is_rainy": True}, 0.99),
+        ("city:20x18", {"is_rainy": True, "rainy_probability": 0.4}, 0.9),
+        ("city:20x18", {"is_rainy": True}, 1),
+        ("city:14x14", {"fickle_passenger": True}, 0.99),
+        (generate_random_map(75, 0.9, seed=3), {}, 0.99),
+        (generate_random_map(75, 0.9, seed=3), {"reward_schedule": "5,-9,-0.1"}, 1),
+    ],
+    ids=["rain", "heavy rain", "undiscounted", "fickle", "lake", "costly lake"],
+)
+def test_the_layered_method_agrees_with_direct_solving(source, options, gamma, monkeypatch):
+    model = bellcab.load(source, **options).model
+    layered = Answer(model, gamma)
+    ahead = prospects(model, layered.policy, None)
+    assert layered.error > 0, "the layered method must be the one under test"
+    for module in (optimum, evaluation):
+        monkeypatch.setattr(module, "DIRECT_UP_TO", 10**9)
+    direct = Answer(model, gamma)
+    assert layered.values == approx(direct.values, abs=1e-6)
+    assert direct.is_optimal(layered.policy)
+    assert ahead[:2] == approx(prospects(model, layered.policy, None)[:2], abs=1e-6)
+
+
+def test_a_distant_start_gets_a_good_policy_though_its_value_is_tiny(monkeypatch):
+    world = bellcab.load(generate_random_map(120, 0.95, seed=1))
+    layered = bellcab.solve(world, gamma=0.95)
+    monkeypatch.setattr(optimum, "DIRECT_UP_TO", 10**9)
+    assert layered.start_value < 1e-9
+    assert layered.success_rate == approx(bellcab.solve(world, gamma=0.95).success_rate, abs=0.02)
+
+
+@pytest.mark.parametrize("method", ["exact", "vi"])
+@pytest.mark.parametrize("rain", [False, True])
+def test_a_small_gamma_in_a_large_city_still_delivers(method, rain):
+    theta = {"theta": 1e-14} if method == "vi" else {}
+    solved = bellcab.solve(
+        bellcab.load("city:30x30", is_rainy=rain), gamma=0.2, method=method, **theta
+    )
+    assert solved.optimal and solved.success_rate == approx(1)
+
+
+def test_a_cut_off_cell_is_minus_infinity_and_the_rest_converges():
+    world = bellcab.load("S . 0\n# # #\n. . #\n", step_reward=-1)
+    for method in ("exact", "pi", "vi"):
+        solved = bellcab.solve(world, gamma=1, method=method)
+        assert solved.converged and solved.values[[0, 6]].tolist() == [approx(-2), -np.inf]

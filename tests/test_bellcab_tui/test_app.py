@@ -1,0 +1,185 @@
+import random
+import threading
+
+import numpy as np
+import pytest
+from textual import events
+from textual.geometry import Size
+
+import bellcab
+from bellcab.lessons import shipped_lessons
+from bellcab.settings import Settings
+from bellcab_tui.keys import EVERYWHERE
+from bellcab_tui.screen import TABS
+from bellcab_tui.session.setup import Setup
+from support.driver import opened
+
+
+async def resize(user, width, height):
+    size = Size(width, height)
+    user.app._driver._size = size
+    user.app.post_message(events.Resize(size, size))
+    await user.drain()
+    user.app._check_resize()
+    await user.settle()
+
+
+async def test_settings_are_applied_and_bad_ones_lose_nothing():
+    async with opened(at="3") as user:
+        await user.press("s", *"[/", "enter")
+        assert "gamma must be a number from 0 to 1, not '[/'" in user.text
+        await user.press("escape")
+        assert "sweep 3" in user.status
+        await user.press("s", *"0.5", "down", "down", "right", "enter", "end")
+        assert "γ 0.5" in user.text and "value iteration" in user.text
+        assert user.snapshot.values[0] == 9
+
+
+async def test_choosing_a_world():
+    async with opened(gamma=0.5, state=400) as user:
+        await user.press("w", "down", "down", "tab", "tab", *"success_rate=2", "enter")
+        assert "success_rate must be a number from 0 to 1" in user.text
+        await user.press("backspace", "1", "enter", "end")
+        assert "FrozenLake-v1" in user.lines[0] and user.snapshot.values[14] == 1
+        assert "γ 0.99" in user.text
+
+
+async def test_changing_world_in_mid_solve_shows_nothing_stale():
+    async with opened("taxi", gamma=1) as user:
+        user.send("end")
+        await user.drain()
+        user.app.open(Settings("lake"), False, lambda: None)
+        while user.app.loader.pending:
+            await user.drain()
+        await user.settle()
+        assert len(user.snapshot.values) == 16 and user.status.startswith("Paused at sweep 0")
+
+
+async def test_every_action_is_in_the_palette_and_in_help():
+    async with opened(size=(100, 120)) as user:
+        for number, tab in enumerate(TABS.values(), 1):
+            await user.press(str(number))
+            titles = {command.title for command in user.app.get_system_commands(user.app.screen)}
+            expected = {key.help for key in (*tab.KEYS, *EVERYWHERE)}
+            assert expected - titles == {"Command palette"} and "Theme" in titles
+            await user.press("?")
+            assert all(line in user.text for line in expected)
+            await user.press("escape")
+
+
+async def test_saving_never_overwrites(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with opened("lake", at="end") as user:
+        await user.press("ctrl+s", "ctrl+s")
+    assert [bellcab.check(path).optimal for path in tmp_path.iterdir()] == [True, True]
+
+
+async def test_a_loaded_table_is_marked_driven_and_solved_on(taxi):
+    policy = bellcab.solve(taxi).policy.copy()
+    policy[328] = 3
+    problem = taxi.problem(Settings(state=328))
+    async with opened(setup=Setup(taxi, problem, bellcab.check(policy, taxi))) as user:
+        assert "".join(user.panel("Policy")[1:-1]).count("!") == 1
+        await user.press("3", ".")
+        assert "your table" in user.text and user.status.startswith("Stopped in a loop (state 328)")
+        await user.press("1", "end")
+        assert user.status.endswith("optimal.") and user.snapshot.improvements < 5
+
+
+@pytest.mark.parametrize("name", shipped_lessons())
+async def test_every_lesson_runs_to_its_end(name):
+    stops = shipped_lessons()[name].stops
+    async with opened(lesson=name) as user:
+        for number, stop in enumerate(stops, 1):
+            assert f"{number} of {len(stops)}" in user.lines[1]
+            assert stop.caption.replace(" ", "") in "".join(user.lines[2:6]).replace(" ", "")
+            await user.press("right", "e", ">")
+        assert user.app.actions.lesson is None
+
+
+@pytest.mark.parametrize("keys", [("E", "I"), ("ㄷ", "ㅑ")])
+async def test_caps_lock_and_a_korean_input_method(keys):
+    async with opened() as user:
+        await user.press(*keys)
+        assert user.status.startswith("Improvement 1, after sweep 1")
+
+
+async def test_too_small_says_what_is_needed_and_recovers():
+    async with opened(size=(20, 5)) as user:
+        assert "40x12" in user.text
+        await resize(user, 40, 12)
+        assert user.panel("Values")
+        await resize(user, 80, 24)
+        assert user.panel("State")
+
+
+@pytest.mark.parametrize("world", ["taxi-rain", "lake", "cliff"])
+async def test_ascii_uses_no_other_character(world):
+    async with opened(world, ascii_only=True, size=(140, 42)) as user:
+        for key in [
+            ".",
+            "]",
+            "end",
+            *"zzafx",
+            "?",
+            "escape",
+            "s",
+            "escape",
+            "w",
+            "escape",
+            "2",
+            "up",
+            *"34",
+        ]:
+            await user.press(key)
+            assert user.text.isascii(), key
+
+
+async def test_every_theme_and_no_colour(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with opened(at="end", size=(140, 42)) as user:
+        for user.app.theme in user.app.available_themes:
+            await user.settle()
+            assert "10.95" in user.text and "█" in "".join(user.panel("Atlas"))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    chance = random.Random(seed)
+    tables = (EVERYWHERE, *(tab.KEYS for tab in TABS.values()))
+    keys = [name for table in tables for key in table for name in key.keys.split()]
+    keys = [key for key in keys if key not in ("q", "ctrl+c", "ctrl+p")] + ["tab", "backspace"]
+    worlds = [
+        *(
+            Settings(name)
+            for name in ("taxi-rain", "lake8", "cliff", "grid", "grid-4x3", "city:14x9:3")
+        ),
+        Settings("taxi", {"fickle_passenger": True}, method="vi", ignore_done=True),
+        Settings("lake", {"reward_schedule": "1,0,0.1"}, gamma=1),
+        Settings("S . 0\n# # #\n. . #\n", {"step_reward": -1}, gamma=1, method="exact"),
+    ]
+    async with opened() as user:
+        app = user.app
+        for _ in range(150):
+            for key in chance.choices(keys, k=10):
+                user.send(key)
+                if app.alarms and chance.random() < 0.3:
+                    app.call_next(app.alarms.pop(0).callback)
+            await user.drain()
+            if chance.random() < 0.7:
+                user.send("escape")
+            if chance.random() < 0.1:
+                app.open(chance.choice(worlds), False, lambda: None)
+            app.call_later(lambda: app.session.watching.pause())  # unthrottled, it has no end
+            await user.settle()
+            if chance.random() < 0.2:
+                await resize(user, chance.randint(20, 150), chance.randint(5, 50))
+            session = app.session
+            assert len(user.snapshot.values) == session.world.model.n_states
+            assert not np.isnan(user.snapshot.values).any()
+            assert session.solving.frame.truth in (None, session.problem.truth())
+    for thread in threading.enumerate():
+        if thread.name == "bellcab":
+            thread.join(30)
+            assert not thread.is_alive(), "each session's threads end with it"

@@ -1,0 +1,163 @@
+import json
+import re
+
+import pytest
+from pytest import approx
+
+import bellcab
+from support.driver import opened
+
+BEST = ["up", "left", "down", "down", "p", "up", "up", "up", "up", "d"]  # from state 328
+TAXI_KEYS = ["down", "up", "right", "left", "p", "d"]
+
+
+def amount(user, name):
+    found = re.search(rf"│ +{name} +(-?[\d.e-]+)", user.text)
+    return found and float(found[1])
+
+
+async def play_on(user, policy, keys):
+    while not (route := user.app.session.playing.frame.yours).end:
+        await user.press(keys[policy[route.state]])
+
+
+async def test_a_perfect_drive_ties_at_no_cost():
+    async with opened(state=328) as user:
+        await user.press("2")
+        assert "Values" not in user.text and "5.21" not in user.text
+        await user.press(*BEST)
+        assert user.status == "Delivered in 10 steps: 11 against the agent's 11. A tie!"
+        assert amount(user, "mistakes") == 0 and "luck" not in user.text
+        assert "won 0, tied 1, lost 0" in user.text and "100% best moves" in user.text
+
+
+async def test_a_detour_is_charged_at_the_right_move():
+    async with opened(state=328) as user:
+        await user.press("2", "up", "right")
+        assert user.status.startswith("Mistake, cost 2.59: east")
+        await user.press("left", *BEST[1:])
+        assert "9 against the agent's 11" in user.status and amount(user, "mistakes") == 2.458
+        await user.press(">")
+        assert "north was a best move" in user.status
+        await user.press(">")
+        assert user.status == "Review, move 2 of 12: east cost 2.59. Better was west."
+
+
+async def test_why_a_move_cost_ten_and_enter_does_what_applies():
+    async with opened(state=328) as user:
+        await user.press("2", "enter")
+        assert "reward -10 (no passenger here)" in user.status
+        await user.press("d")
+        assert "nobody is aboard" in user.status
+        await user.press(*BEST[:4], "enter", "up", "enter")
+        assert "this is not a stand" in user.status and "step 9 of 200" in user.text
+
+
+async def test_the_ghost_is_never_ahead():
+    async with opened(state=328) as user:
+        await user.press("2")
+        assert "A" not in "".join(user.panel("Map"))
+        await user.press("down")
+        assert (
+            "".join(user.panel("Map")).count("A") == 1 and "agent return -1 in 1 step" in user.text
+        )
+
+
+async def test_in_rain_mistakes_and_luck_add_up_and_a_seed_replays_the_match():
+    policy, screens = bellcab.solve("taxi-rain").policy, []
+    for _ in range(2):
+        async with opened("taxi-rain", seed=3) as user:
+            await user.press("2", "p", "down", "up")
+            await play_on(user, policy, TAXI_KEYS)
+            mistakes, luck = amount(user, "mistakes"), amount(user, "luck")
+            assert mistakes > 0 and luck != 0
+            assert mistakes + luck == approx(amount(user, "discounted gap"), abs=0.01)
+            assert "bad luck" in user.text
+            screens.append(user.text)
+    assert screens[0] == screens[1]
+
+
+async def test_undo_retry_and_keys_held_past_the_end():
+    async with opened(state=328) as user:
+        await user.press("2", "down", "u", *BEST, "enter", "enter", "up", "d")
+        assert user.status.startswith("Delivered in 10 steps")
+        await user.press("r", *BEST)
+        assert "practice" in user.text and "won 0, tied 1, lost 0" in user.text
+        await user.press("n", "v")
+        assert "step 0 of 200" in user.text and user.panel("Values") and user.panel("Policy")
+
+
+async def test_endings_in_other_worlds():
+    async with opened("lake", options={"is_slippery": "false"}) as user:
+        await user.press("2", "down", "right")
+        assert user.status.startswith("Fell into a hole")
+    async with opened("cliff", options={"max_episode_steps": "3"}) as user:
+        await user.press("2", "right")
+        assert "reward -100 (over the cliff" in user.status
+        await user.press("up", "up")
+        assert user.status.startswith("Time-out after 3 steps") and amount(user, "time-out")
+
+
+@pytest.mark.parametrize("world", ["grid", "grid-goal", "grid-4x3", "lake8", "cliff", "city:7x3"])
+async def test_arrows_mean_the_same_in_every_world(world):
+    solved = bellcab.solve(world, seed=1)
+    keys = [
+        {"↑": "k", "↓": "j", "←": "h", "→": "l"}.get(a.sign, a.key) for a in solved.world.actions
+    ]
+    async with opened(world, seed=1) as user:
+        await user.press("2")
+        await play_on(user, solved.policy, keys)
+        assert user.status.endswith("A tie!")
+
+
+async def test_the_fickle_passenger_changes_their_mind():
+    options = {"fickle_passenger": "true", "fickle_probability": "1"}
+    async with opened(options=options, state=408, seed=0) as user:
+        await user.press("2", "p", "up")
+        assert "now wants" in user.status
+
+
+async def test_a_world_without_a_grid(tmp_path):
+    table = [[[[1, 0, -1, False]], [[1, 1, 5, True]]], [[[1, 1, 0, True]], [[1, 1, 0, True]]]]
+    (tmp_path / "[bold]two.json").write_text(json.dumps(table))
+    async with opened(str(tmp_path / "[bold]two.json"), at="end") as user:
+        assert "[bold]two.json" in user.lines[0] and user.panel("Values · all 2 states")
+        await user.press("2", "down")
+        assert "> action 1" in user.text
+        await user.press("enter")
+        assert user.status == "Finished in 1 step: 5 against the agent's 5. A tie!"
+
+
+async def test_the_agent_drives_fare_after_fare():
+    async with opened(state=328, seed=0) as user:
+        await user.press("3")
+        await user.beat()
+        assert user.status == "Step 1: state 328, north, reward -1."
+        await user.beat(9)
+        assert user.status == "Delivered in 10 steps: return 11."
+        assert re.search(r"mean return +11 +7.93", user.text)
+        await user.press(",", ".", "r")
+        assert "1 episode " in user.text and not user.app.alarms
+        await user.press("n", "space")
+        await user.beat(40)
+        assert re.search(r"[3-5] episodes", user.text)
+        await user.press("1")
+        assert not user.app.alarms
+
+
+async def test_the_half_trained_policy_is_stopped_when_it_loops():
+    async with opened(state=328, at="i2") as user:
+        await user.press("3", "t")
+        while "Stopped in a loop" not in user.status:
+            await user.press(".")
+        assert "policy at sweep 448" in user.text and re.search(r"loops +100% +100%", user.text)
+
+
+async def test_the_unthrottled_tally_approaches_the_prediction():
+    async with opened("lake", seed=0) as user:
+        await user.press("3", "space", *"+++")
+        user.send("space")
+        while user.app.session.watching.frame.tally.episodes < 1000:
+            await user.drain()
+        await user.press("space")
+        assert float(re.search(r"success +([\d.]+)% +74.0%", user.text)[1]) == approx(74, abs=4)

@@ -1,0 +1,62 @@
+"""The real program, on a real pseudo-terminal."""
+
+import sys
+
+import pytest
+
+if sys.platform == "win32":
+    pytest.skip("pexpect needs a POSIX pseudo-terminal", allow_module_level=True)
+
+import termios
+
+from support.terminal import Terminal
+
+
+def test_from_launch_through_convergence_and_two_fares_to_quit():
+    with Terminal("--state", "328") as user:
+        user.wait_for("Paused at sweep 0")
+        user.press("+", "+", "space")
+        user.wait_for("Converged: sweep 492")
+        user.press("2", "v")
+        user.wait_for("Your fare")
+        user.wait_for("Policy")
+        panels = [(5, 5), (35, 5), (70, 5), (5, 18), (60, 18)]
+        for step, key in enumerate(["up", "left", "down", "down", "p", *["up"] * 4], 1):
+            user.click(*panels[step % len(panels)])
+            user.press(key)
+            user.wait_for(f"step {step} of 200")
+        user.press("d")
+        user.wait_for("Delivered in 10 steps: 11 against")
+        user.press("3", "+")
+        user.wait_for("Delivered in 10 steps: return 11")
+        user.press("q")
+        assert user.wait_for_exit() == 0
+
+
+@pytest.mark.parametrize("key", ["q", "ctrl+c"])
+def test_quitting_in_a_run_of_hours_exits_and_restores_the_terminal(key):
+    with Terminal("city:40x40", "--gamma", "1", "--theta", "1e-9") as user:
+        user.wait_for("Paused")
+        user.press("end")
+        user.wait_for("Evaluating")
+        user.press(key)
+        user.wait_for_raw(b"\x1b[?1049l")
+        modes = termios.tcgetattr(user.child.child_fd)[3]
+        assert user.wait_for_exit() == 0 and b"Traceback" not in user.raw
+        assert b"\x1b[?25h" in user.raw and modes & termios.ECHO and modes & termios.ICANON
+
+
+def test_keys_typed_ahead_of_a_dialog_go_into_it():
+    with Terminal() as user:
+        user.wait_for("Paused")
+        user.press("g", "4", "1", "2", "enter")
+        user.wait_for("State 412")
+        assert "Solve" in user.text and "Controls" in user.text
+
+
+def test_ascii_on_sixteen_colours():
+    with Terminal("--ascii", "--at", "end", env={"COLORTERM": "", "TERM": "xterm"}) as user:
+        user.wait_for("Converged")
+        user.press("\x10")
+        user.wait_for("Search for commands")
+        assert user.raw.isascii() and b"38;2;" not in user.raw
