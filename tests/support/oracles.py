@@ -42,7 +42,7 @@ def linear_program(table, gamma, floor=None):
 
 
 def undiscounted_optimum(table):
-    """V* at γ = 1 where all of it is finite. A state that can idle for nothing is worth 0 or more."""
+    """V* at γ = 1, if it is finite. A state that can idle for nothing is worth 0 or more."""
     idle = set(table)
     while stuck := {
         state

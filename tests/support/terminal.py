@@ -38,6 +38,7 @@ class Terminal:
             cwd=cwd,
         )
         self.child.delaybeforesend = None
+        self.child.ptyproc.delayafterclose = 0.001
 
     def __enter__(self):
         return self
@@ -55,7 +56,7 @@ class Terminal:
     def click(self, x, y):
         self.child.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 
-    def read(self, timeout):
+    def read(self, timeout, emulate=True):
         """Take in what has been written; False if nothing was."""
         try:
             data = self.child.read_nonblocking(1 << 20, timeout)
@@ -63,7 +64,7 @@ class Terminal:
             return False
         self.raw += data
         # pyte does not know the sequences that set up the keyboard, and would print their ends.
-        self._stream.feed(re.sub(rb"\x1b\[[<>]\d*u", b"", data))
+        self._stream.feed(re.sub(rb"\x1b\[[<>]\d*u", b"", data) if emulate else b"")
         return True
 
     def wait_for(self, text, timeout=60):

@@ -129,7 +129,9 @@ def test_every_number_in_a_caption(name):
 
 def test_a_teachers_lesson_finds_its_map_beside_it(tmp_path):
     (tmp_path / "pond.txt").write_text("SF\nFG\n")
-    text = 'world = "pond.txt"\n[[stop]]\ncaption = "Look"\neval-sweeps = 2\nset = {is_slippery = false}'
+    text = (
+        'world = "pond.txt"\n[[stop]]\ncaption = "Look"\neval-sweeps = 2\nset = {is_slippery = 0}'
+    )
     (tmp_path / "mine.toml").write_text(text)
     [stop] = load_lesson(str(tmp_path / "mine.toml")).stops
     assert (stop.settings.world, stop.settings.eval_sweeps) == (str(tmp_path / "pond.txt"), 2)

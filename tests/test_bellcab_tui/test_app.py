@@ -138,7 +138,8 @@ async def test_ascii_uses_no_other_character(world):
 async def test_every_theme_and_no_colour(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with opened(at="end", size=(140, 42)) as user:
-        for user.app.theme in user.app.available_themes:
+        for theme in user.app.available_themes:
+            user.app.theme = theme
             await user.settle()
             assert "10.95" in user.text and "█" in "".join(user.panel("Atlas"))
 

@@ -51,7 +51,7 @@ def test_keys_typed_ahead_of_a_dialog_go_into_it():
         user.wait_for("Paused")
         user.press("g", "4", "1", "2", "enter")
         user.wait_for("State 412")
-        assert "Solve" in user.text and "Controls" in user.text
+        user.wait_for("Values · B to R")
 
 
 def test_ascii_on_sixteen_colours():

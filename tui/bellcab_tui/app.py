@@ -1,6 +1,7 @@
 """The app: it holds the session and the tabs, and sends each key to its action."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -68,8 +69,11 @@ class BellcabApp(App[None]):
         self._ui_loop = asyncio.get_running_loop()
         self.theme_changed_signal.subscribe(self, lambda theme: self.repaint())
         self.actions.arrange_for_lesson()
-        # After the first paint, which then need not share the processor with loading scipy.
-        self.call_after_refresh(self._start_work, self.session.world.notes)
+        # The solver waits for the first paint, which then need not compete with loading scipy.
+        painted = threading.Event()
+        self.session.solving.worker.submit(partial(painted.wait, 1), lambda _: None)
+        self.call_after_refresh(painted.set)
+        self._start_work(self.session.world.notes)
 
     def on_unmount(self) -> None:
         self.session.close()

@@ -178,7 +178,8 @@ def implied_gammas(model: Model, measure: Measure, guess: float, uniform: bool) 
     later = under(policy, ahead)
     telling = measure.counted & (np.abs(later) > 0.2 * np.abs(later).max())
     telling &= np.isfinite(measure.values) & (measure.values != 0)
-    return (measure.values - under(policy, model.rewards))[telling] / later[telling]
+    now: Floats = measure.values - under(policy, model.rewards)
+    return now[telling] / later[telling]
 
 
 def _next_values(model: Model, measure: Measure, uniform: bool) -> Floats:

@@ -1,0 +1,22 @@
+"""Print the whole table: `python tests/benchmarks [solvers] [commands] [screen] [tasks]`.
+
+Each comparison is a ratio of two things timed in this same run.
+"""
+
+import os
+import platform
+import sys
+from importlib import import_module
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))  # for `support`
+
+PARTS = ("solvers", "commands", "screen", "tasks")
+
+print(
+    f"{platform.platform(terse=True)}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
+)
+print("| what | measured | target |\n| --- | --- | --- |")
+for part in sys.argv[1:] or PARTS:
+    for row in import_module(f"time_{part}").rows():
+        print("|", " | ".join(row), "|", flush=True)
