@@ -22,7 +22,7 @@ from bellcab.steps import run
 USUAL_GAMMAS = (0.99, 0.95, 0.9, 1.0, 0.8)
 SMALLEST_GAMMA = 0.05  # that is inferred: near 0, any table of rewards would pass for a solution
 MOST_STEPS = 1500  # of one method, in the search for the sweep that a table stopped at
-SEARCH_BUDGET = 400_000_000  # outcomes visited by that search in all: a few seconds
+SEARCH_BUDGET = 250_000_000  # outcomes visited by that search in all: a few seconds
 METHODS = [
     Settings(method=method, eval_sweeps=k, sweep=sweep, theta=1e-8 if method == "vi" else 1e-5)
     for method, k in (("vi", None), ("pi", None), ("pi", 5), ("pi", 10), ("pi", 100))
@@ -123,9 +123,7 @@ class Doctor:
                 budget -= len(model.next_state) + 5_000
                 if budget < 0:
                     return None
-                if now.step is Step.IMPROVE or not self._reproduces(
-                    model, measure, now.values, gamma
-                ):
+                if now.step is Step.IMPROVE or not _reproduces(model, measure, now.values, gamma):
                     continue
                 sweeps = f"{settings.eval_sweeps} sweeps a round, " if settings.eval_sweeps else ""
                 unfinished = Finding(
@@ -148,11 +146,19 @@ class Doctor:
                     if gamma < 1 or IGNORED_DONE not in suspect[1]:
                         yield settings, gamma, suspect
 
-    @staticmethod
-    def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) -> bool:
-        if measure.matches(values, SAME, of_values=True):
-            return True
-        return measure.kind == "q" and measure.matches(action_values(model, values, gamma), SAME)
+
+def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) -> bool:
+    """Whether the table is these values, or their Q. One state rules most sweeps out."""
+    state, close = measure.probe, 2 * measure.own_allowance
+    if abs(values[state] - measure.values[state]) <= close and measure.matches(values, SAME, True):
+        return True
+    if measure.kind == "values":
+        return False
+    ahead = sum(
+        o.probability * values[o.next_state] for o in model.outcomes(state, 0) if not o.done
+    )
+    near = abs(model.rewards[0, state] + gamma * ahead - measure.numbers[0, state]) <= close
+    return near and measure.matches(action_values(model, values, gamma), SAME)
 
 
 def fitted_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> list[float]:

@@ -25,6 +25,9 @@ class Measure:
         self.counted: Mask = playable(model) | (self.values != 0)
         if self.kind == "q":
             self.counted = playable(model) & ~model.terminal
+        usable = self.counted & np.isfinite(self.values)
+        self.probe = int(np.where(usable, self.values, np.inf).argmin())  # as a rule, settles last
+        self.own_allowance = SAME * largest(self.numbers) + self.rounding
 
     def errors(self, expected: Floats, of_values: bool = False) -> Floats:
         """By state, how far the table is from these numbers."""

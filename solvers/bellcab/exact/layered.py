@@ -17,8 +17,8 @@ from bellcab.arrays import Floats, Ints, Mask, Sparse, largest
 from bellcab.graph import routes_to
 from bellcab.progress import tick
 
-WINDOW = 14  # pairs of layers
-SWEEPS_A_SLIDE = 4
+WINDOW = 8  # pairs of layers
+WARM_UP, MOST_STALLS = 3, 8  # slides on which the window hardly moved
 PATIENCE = 500  # whole sweeps an action, after which direct solving is the better bet
 ROUNDING = 8 * np.finfo(float).eps
 
@@ -106,20 +106,25 @@ class _Sweeper:
 
     def slide(self, start: int, window: int, residual: float) -> bool:
         """Move the window out to the last layer. False if that takes too long."""
+        stalls = -WARM_UP
         while start < self.pairs:
             tick(f"solving, layer {2 * start} of {2 * self.pairs}")
-            stop = min(self.pairs, start + window)
+            # Where much slips back, a wider window pays, and so do the cheap sweeps of one policy.
+            extra = 2 * min(max(stalls, 0), MOST_STALLS)
+            stop = min(self.pairs, start + window + extra)
             blocks = [self._block(half + start, half + stop) for half in (0, self.pairs)]
-            for _ in range(SWEEPS_A_SLIDE - 1):
-                for block in blocks:
-                    self._back_up(block, block.values)
-            start = stop
+            if extra > 2:
+                self._evaluate([self._greedy(block) for block in blocks], sweeps=extra)
+            for block in blocks * (1 if extra > 2 else 3):
+                self._back_up(block, block.values)
+            was, start = start, stop
             for block in blocks:
                 before = block.values.copy()
                 self._back_up(block, block.values)
                 moving = self._first_moving(block, before, residual)
                 start = start if moving is None else min(start, moving)
-                self.backups_left -= SWEEPS_A_SLIDE * (len(before) + 500)  # 500: a call's cost
+                self.backups_left -= 5 * (len(before) + 500)  # 500: what a call itself costs
+            stalls += start - was < 2
             if self.backups_left < 0:
                 return False
         return True
@@ -146,10 +151,26 @@ class _Sweeper:
         part.indptr = pointers - pointers[0]
         return _Block(first, part, self.rewards[rows], self.values[first:stop])
 
-    def _back_up(self, block: _Block, out: Floats) -> None:
-        q = block.transitions @ self.values
+    def _q(self, block: _Block) -> Floats:
+        q: Floats = block.transitions @ self.values
         q += block.rewards
-        step = self.n_actions
+        return q
+
+    def _greedy(self, block: _Block) -> _Block:
+        """The block with none but each state's best action."""
+        if self.n_actions == 1:
+            return block
+        q = self._q(block)
+        rows = q.reshape(-1, self.n_actions).argmax(axis=1) + np.arange(0, len(q), self.n_actions)
+        block.values[:] = q[rows]
+        return block._replace(transitions=block.transitions[rows], rewards=block.rewards[rows])
+
+    def _evaluate(self, blocks: list[_Block], sweeps: int) -> None:
+        for block in blocks * sweeps:
+            np.add(block.transitions @ self.values, block.rewards, out=block.values)
+
+    def _back_up(self, block: _Block, out: Floats) -> None:
+        q, step = self._q(block), self.n_actions
         np.maximum(q[0::step], q[step - 1 :: step], out=out)
         for action in range(1, step - 1):
             np.maximum(out, q[action::step], out=out)

@@ -164,7 +164,12 @@ def _saved_csv(text: str) -> dict[str, Any] | None:
     if not tail or header[:3] != ["state", "value", "action"]:
         return None
     labels = dict(zip(header[-tail:], first[len(header) - tail :], strict=False))
-    numbers = read_sheet(text, columns=len(header) - tail).numbers
+    columns = len(header) - tail
+    try:  # as we wrote it, which numpy reads five times as fast as a table of unknown habits
+        rows = text[text.index(head[top]) :].splitlines()[1:]
+        numbers = np.loadtxt(rows, delimiter=",", usecols=range(columns), ndmin=2, comments=None)
+    except ValueError:
+        numbers = read_sheet(text, columns).numbers
     numbers = numbers[np.argsort(numbers[:, 0], kind="stable")]
     labels["gamma"] = labels.get("gamma", "").replace(",", ".")
     return labels | {"values": numbers[:, 1], "policy": numbers[:, 2], "q": numbers[:, 3:]}

@@ -1,0 +1,51 @@
+"""Make the pictures in this folder from the real app: `python assets/screenshots/make.py`.
+
+It needs the `test` and `pictures` extras, and the DejaVu Sans Mono font.
+"""
+
+import sys
+from pathlib import Path
+
+from picture import picture
+
+HERE = Path(__file__).parent
+sys.path.append(str(HERE.parents[1] / "tests"))
+
+from support.terminal import Terminal  # noqa: E402
+
+LARGE = (140, 42)
+
+
+def shot(user, *keys, shows):
+    user.press(*keys)
+    user.wait_for(shows)
+    while user.read(0.25):
+        pass
+    return picture(user.screen)
+
+
+def animation():
+    with Terminal(size=LARGE) as user:
+        frames = [shot(user, shows="delivers"), shot(user, ".", shows="sweep 1:")]
+        frames += [shot(user, "]", shows=f"Improvement {n},") for n in range(1, 13)]
+        frames.append(shot(user, "]", shows="Converged"))
+    times = [1500, *[900] * (len(frames) - 2), 4000]
+    frames[0].save(
+        HERE / "solve.gif", save_all=True, append_images=frames[1:], duration=times, loop=0
+    )
+
+
+def stills():
+    with Terminal("--state", "328", "--at", "end") as user:
+        shot(user, shows="Converged").save(HERE / "solve.png")
+        shot(user, "2", "up", "right", "left", shows="step 3").save(HERE / "play.png")
+        shot(user, "4", "end", shows="all are optimal").save(HERE / "compare.png")
+    with Terminal(
+        "lake", "--method", "vi", "--at", "end", env={"TEXTUAL_THEME": "textual-light"}
+    ) as user:
+        shot(user, shows="Converged").save(HERE / "lake.png")
+
+
+if __name__ == "__main__":
+    animation()
+    stills()

@@ -1,0 +1,53 @@
+"""The docs' examples work, and their key tables are the app's."""
+
+import doctest
+import re
+from pathlib import Path
+
+import bellcab
+from bellcab.lessons import load_lesson, shipped_lessons
+from bellcab_tui.cli.arguments import OPTIONS
+from bellcab_tui.keys import EVERYWHERE
+from bellcab_tui.screen import TABS
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_python_examples():
+    failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), False, encoding="utf-8")
+    assert tried > 10 and not failed
+
+
+def test_the_example_maps():
+    assert [bellcab.load(text).model.n_states for text in blocks(page("worlds.md"), "text")] == [
+        240,
+        12,
+        12,
+    ]
+
+
+def test_the_example_lesson(tmp_path):
+    (tmp_path / "rain.toml").write_text(blocks(page("lessons.md"), "toml")[0])
+    assert load_lesson(str(tmp_path / "rain.toml")).stops[1].settings.options == {"is_rainy": True}
+    assert all(f"`{name}`" in page("lessons.md") for name in shipped_lessons())
+
+
+def test_every_key_and_option_is_documented():
+    for key in (*EVERYWHERE, *(key for tab in TABS.values() for key in tab.KEYS)):
+        keys = " ".join(f"`{name}`" for name in key.keys.split()) or "palette"
+        assert f"| {keys} | {key.help} |" in page("screen.md")
+    assert all(f"`{option}" in page("commands.md") for option in OPTIONS)
+
+
+def test_links_lead_somewhere():
+    for path in (ROOT / "README.md", *(ROOT / "docs").iterdir()):
+        for target in re.findall(r"\]\(([^)#]+)", path.read_text("utf-8")):
+            assert (path.parent / target).exists(), f"{path.name} links to {target}"
