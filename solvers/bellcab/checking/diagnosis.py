@@ -53,6 +53,7 @@ UNIFORM_POLICY = Finding(
 
 
 class Diagnosis(NamedTuple):
+    model: Model  # as the code that made the table saw it
     gamma: float
     findings: tuple[Finding, ...]  # none: the numbers are right
 
@@ -77,7 +78,7 @@ class Doctor:
                 fitted = fitted_gammas(model, measure, gamma, uniform) if infer else [gamma]
                 for each in fitted:
                     if self._is_fixed_point(model, measure, each, uniform):
-                        return Diagnosis(each, (*bugs, *[UNIFORM_POLICY] * uniform))
+                        return Diagnosis(model, each, (*bugs, *[UNIFORM_POLICY] * uniform))
         gammas = [gamma]
         if infer:
             # In an unfinished table, the states that have settled agree on γ.
@@ -133,7 +134,7 @@ class Doctor:
                     f"{now.delta:.2g}. Keep going until Δ is small and the policy is stable.",
                 )
                 unimproved = settings.method == "pi" and not now.improvements
-                return Diagnosis(gamma, (*bugs, *[UNIFORM_POLICY] * unimproved, unfinished))
+                return Diagnosis(model, gamma, (*bugs, *[UNIFORM_POLICY] * unimproved, unfinished))
         return None
 
     def _searches(
@@ -184,8 +185,8 @@ def implied_gammas(model: Model, measure: Measure, guess: float, uniform: bool) 
     later = under(policy, ahead)
     telling = measure.counted & (np.abs(later) > 0.2 * np.abs(later).max())
     telling &= np.isfinite(measure.values) & (measure.values != 0)
-    now: Floats = measure.values - under(policy, model.rewards)
-    return now[telling] / later[telling]
+    now = measure.values - under(policy, model.rewards)
+    return np.asarray(now[telling] / later[telling])
 
 
 def _next_values(model: Model, measure: Measure, uniform: bool) -> Floats:

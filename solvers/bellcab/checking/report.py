@@ -14,6 +14,7 @@ from bellcab.exact.answer import CLOSE, Answer, Prospects, prospects
 from bellcab.exact.evaluation import policy_values
 from bellcab.finishing import finishing_policy
 from bellcab.graph import finishes, loops, reached_from
+from bellcab.model import Model
 from bellcab.records import as_record, plain
 from bellcab.snapshot import Snapshot
 from bellcab.worlds.world import World
@@ -83,11 +84,12 @@ def grade(table: Table, world: World, gamma: float | None = None) -> Report:
     model, doctor, infer = world.model, Doctor(world.model), gamma is None
     gamma = world.gamma if gamma is None else gamma
     notes, findings = [*world.notes, *table.notes], list[Finding]()
-    measure, right = None, False
+    measure, right, their_model = None, False, model
     if table.kind != "policy":
         measure = Measure(table, model)
         if diagnosis := doctor.of_numbers(measure, gamma, infer):
             gamma, findings, right = diagnosis.gamma, [*diagnosis.findings], not diagnosis.findings
+            their_model = diagnosis.model
         elif infer:
             gamma = _gamma_of_learned(doctor, measure, gamma)
         if infer:
@@ -96,7 +98,7 @@ def grade(table: Table, world: World, gamma: float | None = None) -> Report:
             notes.append(f"γ = {gamma:g} is {source}; --gamma sets it.")
 
     truth = doctor.answer(model, gamma)
-    policy = _policy_of(measure, truth) if measure else _as_policy(table.numbers)
+    policy = _policy_of(measure, their_model, truth) if measure else _as_policy(table.numbers)
     starts, chain = model.start > 0, model.follow(policy)
     optimal_starts = int(truth.optimal_from(policy)[starts].sum())
     acts_optimally = optimal_starts == starts.sum()
@@ -149,12 +151,13 @@ def _as_policy(numbers: Floats) -> Policy:
     return numbers.argmax(axis=1) if np.all(numbers.max(axis=1) == 1) else numbers
 
 
-def _policy_of(measure: Measure, truth: Answer) -> Policy:
+def _policy_of(measure: Measure, their_model: Model, truth: Answer) -> Policy:
     """Greedy. A tie is broken in the table's favour, unless it is a tie of ignorance."""
     if measure.kind == "q":
         q, slack = measure.numbers, 0.0
     else:
-        q = action_values(truth.model, measure.values, truth.gamma)
+        # Code with a bug in its backup has the same bug when it looks ahead to choose actions.
+        q = action_values(their_model, measure.values, truth.gamma)
         # Values that are right to within an error cannot tell actions apart any more finely.
         errors = measure.errors(truth.values)
         slack = 2 * min(float(errors.max()), measure.allowance(truth.values))
