@@ -28,11 +28,11 @@ def decode(data: bytes) -> str:
 
 
 def filled_lines(text: str) -> list[str]:
-    """The lines that hold more than separators. Excel's `sep=;` line is not one."""
+    """The lines that hold more than separators. Nor do Excel's `sep=;` or a code fence count."""
     return [
         line
         for line in text.splitlines()
-        if re.search(r"[^\s,;\"]", line) and not re.fullmatch(r'"?sep=."?', line)
+        if re.search(r"[^\s,;\"]", line) and not re.fullmatch(r'"?sep=."?|```\w*', line)
     ]
 
 

@@ -98,6 +98,24 @@ def test_columns_named_for_actions_may_come_in_any_order(tmp_path):
     assert table.numbers == approx(TABLES["q"])
 
 
+def test_named_columns_may_come_in_any_order_and_with_remarks(tmp_path):
+    columns = {
+        "remark": "fine",
+        "action": TABLES["policy"],
+        "value": TABLES["values"],
+        "state": range(16),
+    }
+    (tmp_path / "t.csv").write_text(pd.DataFrame(columns)[::-1].to_csv(index=False))
+    for kind in ("values", "policy"):
+        table = fit(reading.read_submission(tmp_path / "t.csv"), LAKE, kind)
+        assert table.numbers == approx(TABLES[kind])
+
+
+def test_an_index_column_never_stands_in_for_a_missing_one(tmp_path):
+    with pytest.raises(InputError, match="16x3"):
+        read(frame(TABLES["q"][:, :3]).to_csv(), tmp_path)
+
+
 @pytest.mark.parametrize("protocol", [0, 2, 4, 5])
 @pytest.mark.parametrize("kind", TABLES)
 def test_pickles(tmp_path, kind, protocol):

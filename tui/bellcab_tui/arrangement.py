@@ -67,9 +67,8 @@ def two_panels(area: Region) -> tuple[Region, Region | None]:
 def map_beside_panels(area: Region, layout: Layout | None) -> tuple[Region, Region, Region | None]:
     """With no other board to show, the map gets all the room that it can use."""
     if area.width < SIDE_BY_SIDE or (layout and layout.rows * 2 < layout.columns):
-        map_, lower = area.split_horizontal(
-            max(area.height - max(LOWER_HEIGHT, area.height // 2), min(7, area.height))
-        )
+        lower_height = min(max(LOWER_HEIGHT, area.height // 2), area.height - 7)
+        map_, lower = area.split_horizontal(area.height - lower_height * (lower_height >= 5))
         return map_, *two_panels(lower)
     map_, side = area.split_vertical(-max(38, area.width * 2 // 5))
     return map_, *side.split_horizontal(max(side.height - LOWER_HEIGHT, side.height // 2))

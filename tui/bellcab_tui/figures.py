@@ -1,6 +1,7 @@
 """Numbers and counts as text."""
 
 import math
+import re
 
 from bellcab.exact.answer import Prospects
 from bellcab.worlds.world import World
@@ -42,7 +43,7 @@ def signed(value: float) -> str:
 
 def percent(share: float) -> str:
     """Never rounded to a 0% or 100% that is not so."""
-    if share == 0 or share > 1 - 1e-12:
+    if share < 1e-12 or share > 1 - 1e-12:
         return f"{share:.0%}"
     return f"{brief(100 * share, 2)}%" if share < 0.001 else f"{min(share, 0.999):.1%}"
 
@@ -59,4 +60,8 @@ def performance(world: World, ahead: Prospects, room: int) -> str:
     else:
         success = words.succeeds.format(percent(ahead.success_rate))
     text = f"{success}, return {brief(ahead.expected_return, 3)}"
-    return text if len(text) <= room else text.replace(" of ", "/").replace("/fares", "")
+    return (
+        text
+        if len(text) <= room
+        else re.sub(" of fares| from| starts", "", text).replace(" of ", "/")
+    )

@@ -116,14 +116,17 @@ class MainScreen(Screen[None]):
         prose = in_ascii if view.look.ascii_only else str
         lead, rest, tone = ("Working", f": {view.busy}…", "") if view.busy else tab.status()
         warning = "done ignored" if tab.session.settings.ignore_done else ""
+        said = 1 if width >= 80 else 2  # lines for the status
         bars = [
             drawing(
                 Region(0, 0, width, 1), draw_header, tab.world.title, view.tab_name, warning, press
             ),
-            drawing(Region(0, height - 2, width, 1), draw_status, lead, prose(rest), tone),
+            drawing(
+                Region(0, height - 1 - said, width, said), draw_status, lead, prose(rest), tone
+            ),
             drawing(Region(0, height - 1, width, 1), draw_footer, tuple(tab.hints()), press),
         ]
-        area = Region(0, 1, width, height - 3)
+        area = Region(0, 1, width, height - 2 - said)
         if lesson := view.lesson:
             caption = prose(lesson.stops[view.stop].caption)
             lines = min(

@@ -32,7 +32,6 @@ def fit(submission: Submission, world: World, kind: str | None = None) -> Table:
         raise InputError(f"the file holds {CALLED[stated]}, not {CALLED[kind]}: leave out --kind")
     raw, kind, n = tables[stated], kind or stated, world.observations
     if isinstance(raw, Sheet):
-        kind = kind or _kind_in(raw.header)
         candidates = list(_trimmings(raw, world))
     else:
         candidates = [_by_state(raw, world) if isinstance(raw, Mapping) else _array(raw)]
@@ -41,13 +40,13 @@ def fit(submission: Submission, world: World, kind: str | None = None) -> Table:
     if numbers is None:
         raise _wrong_size(candidates[0], world)
 
-    missing = np.asarray(np.ma.getmaskarray(numbers).reshape(len(numbers), -1).all(axis=1))
+    missing = np.asarray(np.ma.getmaskarray(numbers).reshape(len(numbers), -1).any(axis=1))
     numbers = np.ma.filled(numbers, 0.0)
     for state in np.argwhere(np.isnan(numbers))[:1, 0]:
         raise InputError(f"state {state} holds NaN: look for 0/0 or inf - inf in the code")
     if np.any(np.isfinite(numbers) & (np.abs(numbers) > LARGEST)):
         raise InputError(f"the table holds numbers beyond {LARGEST:g}: its values have diverged")
-    notes = [f"{missing.sum():,} states are missing; they count as 0."] if missing.any() else []
+    notes = [f"{missing.sum():,} states lack numbers; those count as 0."] if missing.any() else []
     if kind is None:
         kind, doubt = _guess_kind(numbers, world)
         notes += [f"Read as {CALLED[kind]}; if it is {CALLED[doubt]}, say --kind {doubt}."] * (
@@ -64,7 +63,7 @@ def _array(raw: Any) -> Floats:
     """None, which is how JSON writes infinity, is masked."""
     try:
         array = np.asarray(raw)
-        if array.dtype.kind in "biuf":
+        if array.dtype.kind in "biufU":
             return array.astype(float)
         if array.dtype.kind == "O":
             return np.ma.masked_array(array.astype(float), np.equal(array, np.array(None)))
@@ -98,11 +97,6 @@ def _by_state(table: Mapping[Any, Any], world: World) -> Floats:
     return array
 
 
-def _kind_in(header: list[str]) -> str | None:
-    last = header[-1].lower() if 0 < len(header) <= 2 else ""
-    return {"value": "values", "values": "values", "v": "values", "action": "policy"}.get(last)
-
-
 def _trimmings(sheet: Sheet, world: World) -> Iterator[Floats]:
     """The sheet without its index column and numbered header, should it have them."""
     numbers = sheet.numbers
@@ -112,6 +106,8 @@ def _trimmings(sheet: Sheet, world: World) -> Iterator[Floats]:
             continue
         if rows.shape[1] > 1 and len(rows) > 1 and _is_index(rows[:, 0]):
             yield _in_action_order(rows[np.argsort(rows[:, 0]), 1:], sheet.header, world)
+            if len(rows) > world.model.n_actions and len(rows) == world.observations:
+                continue  # it does number the states, even if too few columns are left
         yield _in_action_order(rows, sheet.header, world)
     if sheet.commas is not None:
         yield sheet.commas

@@ -1,8 +1,6 @@
 """From a file to the tables in it, and whatever it says of its world."""
 
-import ast
 import io
-import json
 import math
 import re
 import zipfile
@@ -17,17 +15,19 @@ import numpy as np
 from bellcab import parsing
 from bellcab.errors import InputError
 from bellcab.tables.pickles import unpickle
+from bellcab.tables.printed import printed_array, printed_dictionary, refuse_elided
 from bellcab.tables.saving import FORMAT, LABELS
-from bellcab.tables.sheets import printed_array, read_sheet, refuse_elided
-from bellcab.text import decode, filled_lines, read_bytes, split_cells
+from bellcab.tables.sheets import Sheet, read_sheet
+from bellcab.text import decode, read_bytes
 
 LARGEST_FILE = 512_000_000  # bytes; the tables of the largest world, as CSV, fit
 
 NAMES = {
     "values": ("values", "value", "v", "v_table", "value_table", "value_function"),
     "q": ("q", "qtable", "q_table", "q_values"),
-    "policy": ("policy", "pi", "actions"),
+    "policy": ("policy", "pi", "action", "actions"),
 }
+_SINGLE = NAMES["values"] + NAMES["policy"]
 
 
 class Submission(NamedTuple):
@@ -58,13 +58,13 @@ def as_submission(content: Any) -> Submission:
     if not isinstance(content, Mapping) or not any(_is_name(key) for key in content):
         return Submission({None: content})
     named = {str(key).lower(): value for key, value in content.items()}
-    if str(named.get("format", FORMAT)) != str(FORMAT) and "world" in named:
+    if "world" in named and parsing.number()("format", named.get("format") or FORMAT) > FORMAT:
         raise InputError("this file was saved by a newer bellcab: upgrade to read it")
     tables: dict[str | None, Any] = {
         kind: named[name] for kind, names in NAMES.items() for name in names if name in named
     }
     if not tables:
-        arrays = [value for value in named.values() if isinstance(value, np.ndarray | list)]
+        arrays = [value for value in named.values() if isinstance(value, np.ndarray | list | Sheet)]
         if len(arrays) != 1:
             held = ", ".join(list(named)[:8])
             raise InputError(f"name the table values, q or policy: the file holds {held!r}")
@@ -125,51 +125,37 @@ def _npz(data: bytes) -> dict[str, Any]:
 
 
 def _text(text: str) -> Any:
-    if "..." in text or "…" in text:
-        # Dots in a title are only dots.
-        refuse_elided("\n".join(re.findall(r"^[^A-Za-z\n]*$", text, re.MULTILINE)))
+    refuse_elided(text)
     if "{" in text[:2000] and "}" in text:
-        return _dictionary(text[text.index("{") : text.rindex("}") + 1])
-    if opening := re.search(r"\[[\s\[]*(array\(|np\.|[-+.\d]|nan|inf)", text[:2000]):
-        if "]" not in text[opening.start() :]:
-            raise InputError("a [ is never closed: the printed array is cut short")
-        if not re.search(r"\n[\s,;\"]*[-+.\d]", text[text.rindex("]") :]):  # else it was a title
-            return printed_array(text[opening.start() :])
-    return _saved_csv(text) or read_sheet(text)
+        return printed_dictionary(text[text.index("{") : text.rindex("}") + 1])
+    opening = re.search(r"\[[\s\[]*(array\(|np\.|[-+.\d]|nan|inf)", text[:2000])
+    # If rows of numbers follow the last bracket, that was in a title.
+    if opening and not ("]" in text and re.search(r"\n[\s,;\"]*[-+.\d]", text[text.rindex("]") :])):
+        return printed_array(text[opening.start() :])
+    return _by_heading(read_sheet(text))
 
 
-def _dictionary(text: str) -> Any:
-    """JSON, or a dictionary as Python prints it."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        problem = str(error)
-    try:
-        if len(text) < 4_000_000:  # Python's parser takes a hundred times its input in memory
-            return ast.literal_eval(re.sub(r"\b(np\.\w+|array)\(", "(", text))
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        pass
-    raise InputError(f"this is not valid JSON: {problem}")
+def _by_heading(sheet: Sheet) -> Any:
+    """Split a sheet whose columns are named for what they hold, as those that bellcab saves are."""
+    header = sheet.header
+    index = [n for n, name in enumerate(header) if name in ("", "s", "state", "index")][-1:]
 
+    def part(columns: list[int]) -> Sheet:
+        columns = index + columns
+        return Sheet(sheet.numbers[:, columns], [header[n] for n in columns], {})
 
-def _saved_csv(text: str) -> dict[str, Any] | None:
-    """A CSV of ours: its last columns name the world, the same on every row."""
-    head = filled_lines(text[:20_000])[:10]
-    top = next((n for n, line in enumerate(head) if all(x in line.lower() for x in LABELS)), None)
-    if top is None or top + 1 == len(head):
-        return None
-    header, first = split_cells(head[top : top + 2])
-    header = [name.lower() for name in header]
-    tail = len(header) - header.index(LABELS[0]) if LABELS[0] in header else 0
-    if not tail or header[:3] != ["state", "value", "action"]:
-        return None
-    labels = dict(zip(header[-tail:], first[len(header) - tail :], strict=False))
-    columns = len(header) - tail
-    try:  # as we wrote it, which numpy reads five times as fast as a table of unknown habits
-        rows = text[text.index(head[top]) :].splitlines()[1:]
-        numbers = np.loadtxt(rows, delimiter=",", usecols=range(columns), ndmin=2, comments=None)
-    except ValueError:
-        numbers = read_sheet(text, columns).numbers
-    numbers = numbers[np.argsort(numbers[:, 0], kind="stable")]
-    labels["gamma"] = labels.get("gamma", "").replace(",", ".")
-    return labels | {"values": numbers[:, 1], "policy": numbers[:, 2], "q": numbers[:, 3:]}
+    tables = {
+        kind: part([header.index(name)])
+        for kind in ("values", "policy")
+        for name in NAMES[kind]
+        if name in header
+    }
+    rest = [n for n, name in enumerate(header) if name and n not in index and name not in _SINGLE]
+    if len(rest) > 1 and (index or tables):
+        tables["q" if tables else "table"] = part(rest)
+    if not tables:
+        if index and not rest:
+            raise InputError("the file has a column of states, but no numbers beside it")
+        return sheet
+    labels = {name: sheet.labels[name] for name in LABELS if name in sheet.labels}
+    return labels | {"gamma": labels.get("gamma", "").replace(",", ".")} | tables

@@ -24,7 +24,8 @@ class Plan(NamedTuple):
 
 
 def read_map(text: str, title: str) -> Plan:
-    if re.match(r"\s*(\{|\[\s*\{|\[\s*\[\s*\[)", text):
+    if opening := re.search(r"^\s*(\{|\[\s*\{|\[\s*\[\s*\[)", text[:2000], re.MULTILINE):
+        text = text[opening.start() :].rstrip().removesuffix("```")  # a title may stand above
         try:
             return Plan(table.OPTIONS, partial(table.json_world, title, json.loads(text)))
         except (ValueError, RecursionError) as error:

@@ -33,6 +33,9 @@ def draw_header(
 
 def draw_status(canvas: Canvas, lead: str, rest: str, tone: str) -> None:
     ink = Ink(canvas.look.colours.get(tone), bold=True)
+    if canvas.height > 1:
+        canvas.paragraph(0, lead + rest)
+        rest = ""
     canvas.line(1, 0, (lead, ink), rest)
 
 

@@ -59,7 +59,7 @@ def lines_for(rows: int, pitch: int) -> int:
 def window_on(canvas: Canvas, layout: Layout, focus: Place, narrowest: int, widest: int) -> Window:
     """The largest cells with which all fits; failing that, small ones round the focus."""
     across = min(max((canvas.width + 1) // layout.columns, narrowest), widest)
-    down = next((p for p in (5, 4, 3, 2) if lines_for(layout.rows, p) <= canvas.height), 1)
+    down = next((p for p in (7, 6, 5, 4, 3, 2) if lines_for(layout.rows, p) <= canvas.height), 1)
     rows = span_around(layout.rows, canvas.height if down == 1 else layout.rows, focus.row)
     columns = span_around(layout.columns, (canvas.width + 1) // across, focus.column)
     x = max(0, (canvas.width - len(columns) * across + 1) // 2)

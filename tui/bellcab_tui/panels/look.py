@@ -59,7 +59,7 @@ class Look:
         self.cool = "#6cb6ff" if dark else "#0b5cad"
         self.colours = {
             "text": self.text,
-            "faint": blend(self.paper, self.text, 0.4),
+            "faint": blend(self.paper, self.text, 0.6 if few_colours else 0.4),
             "taxi": "#ffc400" if dark else "#e09a00",
             "accent": self.accent,
             "good": self.good,

@@ -13,7 +13,7 @@ from bellcab_tui.panels.look import Ink
 from bellcab_tui.panels.scene import Scene
 from bellcab_tui.panels.sprites import draw_sprite, ground_of
 
-NARROWEST, WIDEST = 2, 12
+NARROWEST, WIDEST = 2, 16
 LONGEST_TRAIL = 400  # moves; more would be a scribble
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
 JOINTS = " ╵╶╰╷│╭├╴╯─┴╮┤┬┼"  # indexed by the sum of the directions that a line leaves in

@@ -1,19 +1,17 @@
-"""Whole slices as pictures: the zoomed-out boards, and the atlas of all slices."""
+"""A whole slice as a picture: the boards, zoomed out."""
 
 import numpy as np
 from textual.geometry import Region
 
 from bellcab.arrays import Ints
-from bellcab.worlds.layout import Layout, Place, span_around
+from bellcab.worlds.layout import Layout, Place
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import Ink, blend, heat_steps
 from bellcab_tui.panels.scene import Scene
 from bellcab_tui.panels.sprites import draw_sprite, ground_of
-from bellcab_tui.panels.values import CURSOR, legend, swatch, title_values
+from bellcab_tui.panels.values import CURSOR, swatch, title_values
 
 MOST_STRETCH = 2  # how many times wider than tall a cell may be drawn
-LABEL_WIDTH = 8
-SMALLEST_TILE = (4, 2)
 
 
 class Picture:
@@ -96,41 +94,3 @@ def draw_map_overview(canvas: Canvas, scene: Scene) -> None:
         draw_sprite(canvas, picture.spot(place), layout.tile(place))
     for state, ghost in (*((state, True) for state in scene.ghost[-1:]), (scene.state, False)):
         draw_sprite(canvas, picture.spot(layout.locate(state)), layout.agent(state), ghost)
-
-
-def draw_atlas(canvas: Canvas, scene: Scene) -> None:
-    look, layout = canvas.look, scene.layout
-    canvas.title("Atlas", "all slices" if layout.n_slices > 1 else "this world has one slice")
-    canvas.footnote(*legend(look, *scene.scale, canvas.width))
-    labels, chosen = layout.slice_labels(), divmod(scene.place.slice, layout.slice_shape[1])
-    width = max(SMALLEST_TILE[0], (canvas.width - LABEL_WIDTH) // layout.slice_shape[1])
-    height = max(SMALLEST_TILE[1], (canvas.height - 1) // layout.slice_shape[0])
-    rooms = ((canvas.height - 1) // height, (canvas.width - LABEL_WIDTH) // width)
-    down, across = map(span_around, layout.slice_shape, rooms, chosen)
-
-    def ink(selected: bool) -> Ink:
-        return look.key if selected else look.muted
-
-    for y, first in enumerate(down):
-        top = 1 + y * height
-        canvas.put(0, top + (height - 1) // 2, labels[0][first].rjust(7), ink(first == chosen[0]))
-        for x, second in enumerate(across):
-            room = Region(LABEL_WIDTH + x * width, top, width - 1, height - look.coarse)
-            picture = Picture(canvas, layout, room, gap=1)
-            slice_ = first * layout.slice_shape[1] + second
-            picture.paint_heat(scene, slice_)
-            picture.pickable(scene, slice_)
-            label = labels[1][second] if width > 4 else labels[1][second][-1:]
-            canvas.put(room.x, 0, label.center(width - 1), ink(second == chosen[1]))
-            if (first, second) == chosen:
-                middle = picture.region.y + (picture.region.height - 1) // 2
-                canvas.put(picture.region.x - 1, middle, "▶", look.key)
-                canvas.put(picture.region.right, middle, "◀", look.key)
-
-
-def atlas_width(layout: Layout, area: Region) -> int:
-    """The width of an atlas that fits between the lower panels, or 0 if none does."""
-    down, across = layout.slice_shape
-    width = LABEL_WIDTH + across * (min(layout.columns, 6) + 1) + 2
-    fits = area.height >= 3 * down + 3 and area.width >= width + 100
-    return width if fits and layout.n_slices > 1 else 0

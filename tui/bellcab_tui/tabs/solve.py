@@ -11,10 +11,10 @@ from bellcab.snapshot import Step
 from bellcab_tui.arrangement import split_rows, two_panels
 from bellcab_tui.keys import RUNNING, Key, arrows
 from bellcab_tui.narration import Status, narrate
+from bellcab_tui.panels.atlas import atlas_width, draw_atlas
 from bellcab_tui.panels.bars import Hint
 from bellcab_tui.panels.controls import Handles, draw_controls
 from bellcab_tui.panels.inspector import draw_inspector
-from bellcab_tui.panels.overview import atlas_width, draw_atlas
 from bellcab_tui.panels.panel import Drawing, drawing
 from bellcab_tui.panels.scene import Scene
 from bellcab_tui.panels.table import draw_table
