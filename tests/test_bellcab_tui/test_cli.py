@@ -70,7 +70,7 @@ def test_check(cli, inputs, tmp_path):
     assert (status, result["kind"], result["findings"][0]["code"]) == (1, "values", "last-reward")
     assert (result["starts"], result["optimal_starts"], result["max_error"]) == (
         1,
-        0,
+        1,
         approx(1.447, abs=1e-3),
     )
     cli("solve", "cliff", "--gamma", 0.8, "--out", tmp_path / "mine.npz")

@@ -12,7 +12,7 @@ from bellcab.text import split_cells
 from bellcab.worlds.layout import Figure, Layout
 from bellcab.worlds.moves import assemble, walk
 from bellcab.worlds.options import Option, time_limit
-from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World, check_size
+from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World, check_size, check_width
 
 ACTIONS = (UP, RIGHT, DOWN, LEFT)
 OPTIONS = (
@@ -66,10 +66,7 @@ def read_grid(lines: list[str]) -> list[list[str]]:
                 f"{quote(stray)} at row {number}, column {row.index(stray) + 1} is not a grid "
                 "cell: use . # S or a number, with spaces between them"
             )
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"row {number} has {len(row)} cells, row 1 has {len(rows[0])}: make them equal"
-            )
+        check_width(number, row, rows[0])
     return rows
 
 

@@ -12,7 +12,7 @@ from bellcab.model import Model
 from bellcab.worlds.layout import Figure, Layout
 from bellcab.worlds.moves import assemble, walk
 from bellcab.worlds.options import Option, time_limit
-from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World, check_size
+from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World, check_size, check_width
 
 LETTERS = "SFHG"
 START, FROZEN, HOLE, GOAL = range(4)
@@ -78,10 +78,7 @@ def read_lake(lines: list[str]) -> list[str]:
                 f"{quote(stray[0])} at row {number}, column {stray.start() + 1} "
                 "is not a lake letter: use S, F, H or G"
             )
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"row {number} has {len(row)} cells, row 1 has {len(rows[0])}: make them equal"
-            )
+        check_width(number, row, rows[0])
     if not any("S" in row for row in rows):
         raise InputError("the lake has no S: mark where to start")
     return rows

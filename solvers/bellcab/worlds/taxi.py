@@ -22,7 +22,7 @@ from bellcab.worlds.taxi_rules import (
     taxi_model,
     with_fickle_passenger,
 )
-from bellcab.worlds.world import Action, Move, Words, World, check_size
+from bellcab.worlds.world import Action, Move, Words, World, check_size, check_width
 
 OPTIONS = (
     Option("is_rainy", False, parsing.flag, "moves may skid sideways"),
@@ -84,10 +84,7 @@ def read_streets(lines: list[str]) -> Streets:
             )
         cells = re.split(r"[:|]", row)
         walls.append([gap == "|" for gap in re.findall(r"[:|]", row)] + [False])
-        if len(cells) != len(walls[0]):
-            raise InputError(
-                f"row {r + 1} has {len(cells)} cells, row 1 has {len(walls[0])}: make them equal"
-            )
+        check_width(r + 1, cells, walls[0])
         for c, letter in ((c, cell.strip().upper()) for c, cell in enumerate(cells)):
             if len(letter) > 1:
                 raise InputError(f"row {r + 1} needs : or | between the letters {quote(letter)}")

@@ -1,6 +1,6 @@
 """What the rest of bellcab knows about a world."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -20,6 +20,13 @@ def check_size(states: int, what: str) -> None:
     if states > MOST_STATES:
         raise InputError(
             f"{what} has {states:,} states, and the limit is {MOST_STATES:,}: make it smaller"
+        )
+
+
+def check_width(number: int, row: Sized, first_row: Sized) -> None:
+    if len(row) != len(first_row):
+        raise InputError(
+            f"row {number} has {len(row)} cells, row 1 has {len(first_row)}: make them equal"
         )
 
 

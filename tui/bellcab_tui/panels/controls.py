@@ -70,7 +70,7 @@ def draw_controls(
     delta = brief(now.delta, 3) if now.sweeps else "none yet"
     canvas.line(
         *(1, bottom - 1, ("Δ ", Ink(look.cool, bold=True)), f"{delta}   "),
-        *(("E", Ink(look.accent, bold=True)), (" true error ", look.muted), brief(frame.error, 2)),
+        *(("E", Ink(look.accent, bold=True)), (" true error ", look.muted), brief(frame.error, 3)),
     )
     _draw_timeline(canvas, bottom - 2, frame, handles.go_to)
     top = 3 if canvas.height >= 12 else 2
