@@ -78,7 +78,7 @@ def save(solution: Solution, path: str | os.PathLike[str]) -> None:
 
 
 def _known(settings: dict[str, Any]) -> dict[str, Any]:
-    for name in settings.keys() - _SOLVER_SETTINGS:
+    if (name := min(settings.keys() - _SOLVER_SETTINGS, default=None)) is not None:
         raise InputError(
             f"{quote(name)} is not a setting: use {', '.join(_SOLVER_SETTINGS)}, "
             "and give a world's options to bellcab.load"

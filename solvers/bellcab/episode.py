@@ -62,7 +62,7 @@ class Episode:
         # Nothing is decided yet at a start, so it is in the last of the hidden copies.
         undecided = world.model.n_states - world.observations
         core: Any = env.unwrapped
-        if start is not None and hasattr(core, "s"):
+        if start is not None and hasattr(core, "s") and not world.model.terminal[start]:
             observation = start % world.observations
             core.s = observation + (undecided if core.s >= world.observations else 0)
         self.start = self.state = int(observation) + undecided

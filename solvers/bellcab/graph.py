@@ -30,7 +30,7 @@ def routes_to(targets: Mask, transitions: Sparse, allowed: Mask | None = None) -
         rows = kept[backwards.indices]
     # An extra node, numbered n, stands behind all of the targets and starts the search.
     sources = np.concatenate([rows - rows // n * n, np.flatnonzero(targets)], dtype=np.int32)
-    first = np.append(backwards.indptr, len(sources)).astype(np.int32)
+    first = np.concatenate([backwards.indptr, [len(sources)]], dtype=np.int32)
     edges = np.broadcast_to(1.0, len(sources))
     graph = scipy.sparse.csr_array((edges, sources, first), shape=(n + 1, n + 1))
     order, parent = scipy.sparse.csgraph.breadth_first_order(graph, n)

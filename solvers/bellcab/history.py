@@ -51,6 +51,8 @@ class History:
         """Take this step now. What came after the present moment is forgotten."""
         if not np.isfinite(self.now.values).all():
             return  # no sweep can start from infinity
+        if self.now.converged and step is Step.IMPROVE:
+            return  # there is nothing left to better
         here = self.now.index
         after = take(step, self.problem, self.now)
         self._checkpoints = [kept for kept in self._checkpoints if kept.index <= here]

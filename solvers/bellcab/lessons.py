@@ -75,7 +75,7 @@ def _stop(entry: dict[str, Any], folder: Path | None) -> LessonStop:
         raise InputError(f"it needs a caption, of at most {LONGEST_CAPTION} characters")
     tab = parsing.choice(*TABS)("tab", entry.pop("tab", "solve"))
     view = parsing.choice(*VIEWS)("view", entry.pop("view", "boards"))
-    for unknown in entry.keys() - _SETTINGS:
+    if (unknown := min(entry.keys() - _SETTINGS, default=None)) is not None:
         raise InputError(f"{quote(unknown)} is not a setting: use {', '.join(sorted(_SETTINGS))}")
     options = entry.pop("set", {})
     if not isinstance(options, dict):

@@ -79,6 +79,7 @@ class Match:
         self.agents_return = agent.full_return(rival)
         self.episode = self._new_episode()
         self.judgements: list[Judgement] = []
+        self.mistakes_undone = 0
 
     def move(self, action: int) -> None:
         if self.episode.end is None:
@@ -90,6 +91,7 @@ class Match:
         self.episode = self._new_episode()
         for move in kept:
             self.episode.step(move.action)
+        self.mistakes_undone += sum(judged.cost > 0 for judged in self.judgements[len(kept) :])
         del self.judgements[len(kept) :]
 
     @property
@@ -113,6 +115,6 @@ class Score(NamedTuple):
             self.wins + (match.lead > 0),
             self.ties + (match.lead == 0),
             self.losses + (match.lead < 0),
-            self.moves + len(match.judgements),
+            self.moves + len(match.judgements) + match.mistakes_undone,
             self.best_moves + sum(judged.cost == 0 for judged in match.judgements),
         )

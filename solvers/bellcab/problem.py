@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Mask, Policy
+from bellcab.arrays import Floats, Mask, Policy, some_action
 from bellcab.errors import InputError
 from bellcab.exact.answer import Answer
-from bellcab.exact.optimum import unbounded_values
+from bellcab.exact.optimum import idling_actions, unbounded_values
 from bellcab.graph import can_reach, loops
 from bellcab.model import Model
 from bellcab.settings import Settings
@@ -105,6 +105,20 @@ class Problem:
     def bounded(self) -> Mask:
         """The states whose values can converge at all."""
         return np.isfinite(self.infinities)
+
+    @cached_property
+    def can_idle(self) -> Mask:
+        """The states from which one can go on for ever, at no gain or cost."""
+        return some_action(idling_actions(self.model))
+
+    def raised_to_idling(self, values: Floats) -> Floats | None:
+        """At γ = 1 idling is worth 0, but no backup shows it: a loop keeps any value it has.
+
+        Returns the values with such states raised to 0, or None if there is none to raise.
+        """
+        if self.gamma < 1 or not (too_low := self.can_idle & (values < -1e-12)).any():
+            return None
+        return np.where(too_low, 0.0, values)
 
     @property
     def noise(self) -> float:

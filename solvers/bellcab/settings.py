@@ -48,6 +48,10 @@ class Settings:
         return cls(**given)
 
     @property
+    def has_sweep_options(self) -> bool:
+        return any(getattr(self, name) != getattr(Settings, name) for name in SWEEP_OPTIONS)
+
+    @property
     def in_place(self) -> bool:
         return self.sweep == "in-place"
 

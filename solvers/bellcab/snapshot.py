@@ -25,7 +25,13 @@ class Stop(Enum):
     CONVERGED = "converged"
     ROUNDS = "did the rounds asked for"
     UNBOUNDED = "a start's value is infinite"
+    TOO_SLOW = "it would take millions of sweeps more"
     CYCLING = "the values go round in a cycle"
+
+
+class Milestone(NamedTuple):
+    sweeps: int
+    delta: float
 
 
 class Landmark(NamedTuple):
@@ -67,6 +73,7 @@ class Snapshot:
     basis: Floats | None = None  # the values for which the policy is greedy
     old_policy: Policy | None = None
 
+    milestone: Milestone | None = None  # from which the rate of progress is measured
     in_round: Landmark = Landmark()  # noqa: RUF009 (immutable)
     across_rounds: Landmark = Landmark()  # noqa: RUF009
 
@@ -76,6 +83,11 @@ class Snapshot:
     @property
     def converged(self) -> bool:
         return self.stop is Stop.CONVERGED
+
+    @property
+    def sweep_start(self) -> Floats:
+        """The values that the next sweep reads; it may be one that is already under way."""
+        return self.before if self.backed_up and self.before is not None else self.values
 
     @cached_property
     def value_range(self) -> tuple[float, float]:

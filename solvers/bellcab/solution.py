@@ -5,18 +5,17 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import scipy
 
-from bellcab.arrays import Floats, Ints, some_action
-from bellcab.bellman import action_values
+from bellcab.arrays import Floats, Ints
+from bellcab.bellman import action_values, best_actions, lowest
 from bellcab.exact.answer import at_start, prospects
-from bellcab.graph import can_reach
 from bellcab.problem import Problem
 from bellcab.records import as_record
 from bellcab.settings import Settings
-from bellcab.snapshot import Snapshot, Stop
+from bellcab.snapshot import Snapshot
 from bellcab.steps import run
+from bellcab.verdicts import Verdict, caveats, unreachable_goal, verdict
 from bellcab.worlds.world import World
 
 
@@ -32,6 +31,7 @@ class Solution:
     expected_return: float
     success_rate: float
     seconds: float
+    verdict: Verdict
     notes: tuple[str, ...]
 
     @property
@@ -79,6 +79,10 @@ def solve_world(world: World, settings: Settings) -> Solution:
     seconds = time.perf_counter() - began
 
     truth = problem.truth()
+    if last.policy.ndim == 2:  # stopped before the first improvement
+        last = last.but(
+            policy=lowest(best_actions(action_values(problem.model, last.values, problem.gamma)))
+        )
     optimal = truth.is_optimal(last.policy)
     ahead = prospects(world.model, last.policy, world.time_limit)
     return Solution(
@@ -92,7 +96,8 @@ def solve_world(world: World, settings: Settings) -> Solution:
         ahead.expected_return,
         ahead.success_rate,
         seconds,
-        notes=(*world.notes, *unreachable_goal(world), *caveats(problem, last)),
+        verdict(problem, last, optimal),
+        notes=(*world.notes, *unreachable_goal(world.model), *caveats(problem, last)),
     )
 
 
@@ -100,45 +105,3 @@ def prepare_to_time(problem: Problem) -> None:
     """Build the model and load scipy, neither of which is solving."""
     problem.model.prepare()
     _ = scipy.sparse.linalg, scipy.sparse.csgraph
-
-
-def verdict(problem: Problem, last: Snapshot, optimal: bool) -> tuple[str, str]:
-    """How a run ended: a word or two, and then the reason."""
-    settings = problem.settings
-    if last.stop is Stop.UNBOUNDED:
-        gains = np.isposinf(last.values[problem.model.start > 0]).any()
-        cause = "a loop pays for ever" if gains else "a start cannot finish"
-        return "Unbounded", f"At γ = 1 {cause}: use γ < 1."
-    if last.stop is Stop.CYCLING:
-        return "Stopped", "The values cycle and cannot settle."
-    if last.stop is Stop.ROUNDS:
-        return "Stopped", f"Out of rounds; the policy is {'' if optimal else 'not '}optimal."
-    if optimal:
-        return "Converged", "No action can be bettered: optimal."
-    if settings.ignore_done:
-        cause = "Done was ignored."
-    elif problem.gamma == 1 and last.delta < 1e-6 and settings.theta <= 1e-5:
-        cause = "γ = 1 has other fixed points."
-    else:
-        cause = f"θ = {settings.theta:g} is too coarse."
-    return "Converged, but not optimal", cause
-
-
-def unreachable_goal(world: World) -> list[str]:
-    model = world.model
-    goals = some_action(model.winning > 0)
-    cut_off = int((~can_reach(goals, model.transitions) & (model.start > 0)).sum())
-    starts = np.count_nonzero(model.start)
-    where = "the start" if starts == 1 else f"{cut_off:,} of the {starts:,} starts"
-    return [f"The goal cannot be reached from {where}."] if cut_off else []
-
-
-def caveats(problem: Problem, last: Snapshot) -> list[str]:
-    notes = []
-    if problem.settings.ignore_done:
-        notes.append("Done is ignored: value crosses the end of an episode, which is wrong.")
-    if infinite := int(np.isinf(last.values).sum()):
-        notes.append(f"At γ = 1, {infinite:,} of the states have unbounded values.")
-    if last.converged and last.sweeps and last.delta >= problem.settings.theta:
-        notes.append(f"θ is finer than floating point: Δ stopped at {last.delta:.1e}.")
-    return notes

@@ -1,7 +1,11 @@
-"""One sweep over all states, with no loop over them.
+"""One sweep over all states, with no loop over them. It gives the numbers of the textbook's:
 
-A synchronous sweep reads only old values. An in-place sweep goes in state order, so a state
-reads new values from the states before it, and old ones from itself and those after it. Split
+    for s in states:
+        q = [sum(p * (r + γ * v[s2] * (not done)) for p, s2, r, done in P[s][a]) for a in actions]
+        new[s] = sum(π[s][a] * q[a] for a in actions)   # value iteration: max(q)
+
+A synchronous sweep reads only old values. In place, `new` is `v` itself, so a state reads
+new values from the states before it, and old ones from itself and those after it. Split
 the transitions that way, P = earlier + later, and the two sweeps are
 
     synchronous:  v' = r + γ·P·v
@@ -64,7 +68,7 @@ def _split(transitions: Sparse) -> tuple[Sparse, Sparse]:
     n_rows, n = transitions.shape
     state = np.repeat(np.arange(n_rows, dtype=np.int32) % n, np.diff(transitions.indptr))
     to_earlier = transitions.indices < state
-    before = np.append(0, np.cumsum(to_earlier)).astype(np.int32)[transitions.indptr]
+    before = np.concatenate([[0], np.cumsum(to_earlier)], dtype=np.int32)[transitions.indptr]
     earlier, later = (
         scipy.sparse.csr_array(
             (transitions.data[kept], transitions.indices[kept], first), shape=transitions.shape

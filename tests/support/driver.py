@@ -97,7 +97,15 @@ class Driver:
         app = self.app
         while True:
             await self.drain()
-            workers = [w for w in (app.loader, app.saver, *app.session.workers) if w.pending]
+            session = app.session
+            parts = (
+                session.solving,
+                session.playing,
+                session.watching,
+                session.racing,
+                session.grader,
+            )
+            workers = [w for w in (app.loader, app.saver, *(p.worker for p in parts)) if w.pending]
             if not workers and not (app.main.stale and app.screen is app.main):
                 return
             for worker in workers:

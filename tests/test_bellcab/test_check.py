@@ -82,6 +82,10 @@ def test_an_unfinished_table_is_placed_at_its_sweep(name, gamma, sweeps, in_plac
     assert f"sweep {sweeps} of value iteration" in message and not report.optimal
 
 
+def test_actions_in_the_wrong_order_are_not_taken_for_an_unfinished_run(taxi):
+    assert "not-converged" not in codes(bellcab.check(np.roll(bellcab.solve(taxi).q, 1, 1), taxi))
+
+
 def test_the_published_ten_rounds_are_recognised(taxi):
     table = bellcab.solve(taxi, ignore_done=True, eval_sweeps=100, rounds=10).values
     assert codes(bellcab.check(table, taxi))[:2] == ["ignored-done", "not-converged"]

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import bellcab
+from bellcab import bookkeeping
 from bellcab.exact import evaluation, optimum
 from bellcab.exact.answer import Answer, prospects
 from bellcab.exact.evaluation import policy_values
 from bellcab.settings import Settings
 from bellcab.snapshot import Stop
-from bellcab.solution import verdict
+from bellcab.verdicts import verdict
 from bellcab.worlds.table import read_table, table_world
 from support.oracles import linear_program, maps, table_of, tables, undiscounted_optimum
 
@@ -42,6 +43,8 @@ def agrees_or_says_why(world, table, gamma, sweep):
                 assert last.stop is Stop.CONVERGED and last.values == approx(expected, abs=1e-5)
             if optimal:
                 assert earned == approx(expected, abs=1e-4)
+                if verdict(problem, last, optimal).reason == "No action can be bettered: optimal.":
+                    assert last.values == approx(expected, abs=0.011 * abs(expected).max() + 1e-6)
             else:
                 assert verdict(problem, last, optimal)[0] != "Converged"
 
@@ -113,6 +116,30 @@ def test_a_small_gamma_in_a_large_city_still_delivers(method, rain):
         bellcab.load("city:30x30", is_rainy=rain), gamma=0.2, method=method, **theta
     )
     assert solved.optimal and solved.success_rate == approx(1)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_at_gamma_one_idling_beats_an_exit_that_costs(method):
+    for world in (bellcab.load("S . -1\n. . -1\n"), bellcab.load("lake", reward_schedule="0,-1,0")):
+        solved = bellcab.solve(world, gamma=1, theta=1e-9, **method)
+        assert solved.optimal and solved.values == approx(
+            bellcab.solve(world, gamma=1).values, abs=1e-6
+        )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_run_of_millions_of_sweeps_is_stopped_and_says_so(method, monkeypatch):
+    monkeypatch.setattr(bookkeeping, "PACE_SWEEPS", 500)
+    solved = bellcab.solve(
+        bellcab.load("lake", reward_schedule="1,0,0.1"), gamma=1 - 1e-9, **method
+    )
+    assert not solved.converged and "use method exact" in solved.verdict.reason
+
+
+def test_an_ending_below_floating_point_is_refused():
+    world = table_world("table", read_table([[[(1.0, 0, -1, False), (1e-20, 0, 0, True)]]]))
+    with pytest.raises(bellcab.InputError, match="so rarely"):
+        bellcab.solve(world)
 
 
 def test_a_cut_off_cell_is_minus_infinity_and_the_rest_converges():

@@ -125,10 +125,12 @@ def test_refused_files(inputs, name, message):
         ("S . x .\n. . . 1\n", "'x' at row 1, column 3"),
         ("S,,.\n.,.,1\n", "row 1, column 2"),
         ("+-----+\n|R: :G\n| : : |\n+-----+\n", "row 1 .* must start and end"),
+        ("S # # ten\n. . . .\n. . . 1\n", "'ten' at row 1"),
+        ("0,1,2\nS,.,10\n", "numbers the columns"),
         ("\n \n", "empty"),
         (("F" * 1500 + "\n") * 1500, "limit is 2,000,000"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_damaged_row_is_never_taken_for_a_title(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

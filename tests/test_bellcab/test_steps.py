@@ -32,7 +32,7 @@ def test_every_step_equals_the_plain_loop(table, gamma, method, sweep):
     for before, after in finite_pairs(problem_of(table, gamma, sweep=sweep, **method)):
         if after.step is Step.IMPROVE:
             for state in table:
-                q = plain_q(table, before.values, gamma, state)
+                q = plain_q(table, after.values, gamma, state)
                 assert q[after.policy[state]] == approx(max(q), abs=1e-9)
             continue
         policy = before.policy if before.policy.ndim == 2 else np.eye(len(table[0]))[before.policy]

@@ -111,6 +111,27 @@ def test_named_columns_may_come_in_any_order_and_with_remarks(tmp_path):
         assert table.numbers == approx(TABLES[kind])
 
 
+def test_tables_by_row_and_column(tmp_path):
+    row, column = np.divmod(range(16), 4)
+    columns = {"state": range(16), "row": row, "col": column, "value": TABLES["values"]}
+    by_cell = dict(
+        zip(zip(row.tolist(), column.tolist(), strict=True), TABLES["values"], strict=True)
+    )
+    for text in (pd.DataFrame(columns).to_csv(), str(by_cell)):
+        assert read(text, tmp_path).numbers == approx(TABLES["values"])
+
+
+def test_numbered_columns_in_another_order(tmp_path):
+    text = frame(TABLES["q"])[[3, 2, 1, 0]].to_csv(index_label="state")
+    assert read(text, tmp_path).numbers == approx(TABLES["q"])
+
+
+def test_a_saved_city_keeps_its_seed_when_saved_again_with_spaces(tmp_path):
+    bellcab.save(bellcab.solve("city:4x4", seed=5), path := tmp_path / "city.csv")
+    path.write_text(path.read_text().replace(",", " "))
+    assert bellcab.check(path).optimal
+
+
 def test_an_index_column_never_stands_in_for_a_missing_one(tmp_path):
     with pytest.raises(InputError, match="16x3"):
         read(frame(TABLES["q"][:, :3]).to_csv(), tmp_path)

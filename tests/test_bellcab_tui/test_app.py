@@ -3,8 +3,6 @@ import threading
 
 import numpy as np
 import pytest
-from textual import events
-from textual.geometry import Size
 
 import bellcab
 from bellcab.lessons import shipped_lessons
@@ -16,11 +14,9 @@ from support.driver import opened
 
 
 async def resize(user, width, height):
-    size = Size(width, height)
-    user.app._driver._size = size
-    user.app.post_message(events.Resize(size, size))
-    await user.drain()
-    user.app._check_resize()
+    await user.pilot.resize_terminal(width, height)
+    while user.app.screen.size != (width, height):
+        await user.pilot.pause()
     await user.settle()
 
 
@@ -55,6 +51,25 @@ async def test_changing_world_in_mid_solve_shows_nothing_stale():
         assert len(user.snapshot.values) == 16 and user.status.startswith("Paused at sweep 0")
 
 
+@pytest.mark.parametrize("key", ["2", ",", "space", "home"])
+async def test_a_long_finish_is_stopped_by_the_next_thing_asked_for(key):
+    async with opened("city:40x40", gamma=1, theta=1e-9) as user:
+        user.send("end")
+        while not user.app.session.solving.active:
+            await user.drain()
+        await user.press(key)
+        assert user.snapshot.stop is None
+
+
+async def test_pausing_drops_no_command():
+    async with opened(seed=0) as user:
+        await user.press("3")
+        for key in [*"nnnnn", "t", "space"]:
+            user.send(key)
+        await user.settle()
+        assert "seed 5" in user.text and "policy at sweep 0" in user.text and not user.app.alarms
+
+
 async def test_every_action_is_in_the_palette_and_in_help():
     async with opened(size=(100, 120)) as user:
         for number, tab in enumerate(TABS.values(), 1):
@@ -82,7 +97,9 @@ async def test_a_loaded_table_is_marked_driven_and_solved_on(taxi):
         assert "".join(user.panel("Policy")[1:-1]).count("!") == 1
         await user.press("3", ".")
         assert "your table" in user.text and user.status.startswith("Stopped in a loop (state 328)")
-        await user.press("1", "end")
+        await user.press("1", "s", "enter")
+        assert "Your table is loaded" in user.status
+        await user.press("end")
         assert user.status.endswith("optimal.") and user.snapshot.improvements < 5
 
 

@@ -84,7 +84,7 @@ class Actions:
             self.arrange_for_lesson()
 
         self._heading_for = stop
-        self.app.open(lesson.stops[stop].settings, may_import=False, opened=arrived)
+        self.app.open(lesson.stops[stop].settings, may_import=False, opened=arrived, afresh=True)
 
     def arrange_for_lesson(self) -> None:
         if self.lesson:

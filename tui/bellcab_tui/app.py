@@ -41,7 +41,7 @@ class BellcabApp(App[None]):
     ) -> None:
         super().__init__()
         self.ascii_only = ascii_only
-        self._ascii_filters = [AsciiFilter()] * ascii_only
+        self._ascii_filters = [AsciiFilter()] if ascii_only else []
         self.loader, self.saver = Worker(self), Worker(self)
         self.actions = Actions(self, lesson)
         self.main = MainScreen(self._view, self.press)
@@ -87,12 +87,20 @@ class BellcabApp(App[None]):
         may_import: bool,
         opened: Callable[[], object],
         failed: Callable[[str], None] | None = None,
+        afresh: bool = False,
     ) -> None:
-        """Change the world or the settings. If they are refused, nothing changes."""
+        """Change the world or the settings. If they are refused, nothing changes.
+
+        A loaded table stays with its world, unless `afresh`.
+        """
         old = self.session
 
         def switch(setup: Setup) -> None:
             old.close()
+            if setup.world is not old.world:
+                self.actions.lesson = None  # a lesson that asked for this world comes back below
+            elif not afresh:
+                setup = setup._replace(report=old.report)
             self._begin(setup, old.playing.score)
             opened()
             self._start_work(setup.world.notes if setup.world is not old.world else ())

@@ -16,9 +16,8 @@ def verdict_on(judged: Judgement) -> str:
 
 def describe_move(world: World, move: Move) -> str:
     why = world.remark(move) or _off_course(world, move)
-    return (
-        f"{world.actions[move.action].name}, reward {signed(move.reward)}{f' ({why})' * bool(why)}"
-    )
+    what = f"{world.actions[move.action].name}, reward {signed(move.reward)}"
+    return f"{what} ({why})" if why else what
 
 
 def _off_course(world: World, move: Move) -> str:
@@ -43,8 +42,8 @@ def describe_end(world: World, route: Route) -> Status:
     if route.end is End.TIME_OUT:
         return Status("Time-out", f" after {steps}", "bad")
     loop = route.loop
-    states = ", ".join(map(str, loop[:4])) + ", …" * (len(loop) > 4)
-    return Status("Stopped in a loop", f" (state{'s' * (len(loop) > 1)} {states})", "bad")
+    states = ", ".join(map(str, loop[:4])) + (", …" if len(loop) > 4 else "")
+    return Status("Stopped in a loop", f" (state{'s' if len(loop) > 1 else ''} {states})", "bad")
 
 
 def describe_match(world: World, frame: MatchFrame) -> Status:
@@ -54,7 +53,7 @@ def describe_match(world: World, frame: MatchFrame) -> Status:
         lead = f"Review, move {frame.reviewing + 1} of {len(yours.moves)}"
         name = world.actions[move.action].name
         if not judged.cost:
-            luck = " The rest was bad luck." * (judged.luck < 0)
+            luck = " The rest was bad luck." if judged.luck < 0 else ""
             return Status(lead, f": {name} was a best move.{luck}", "good")
         better = " or ".join(world.actions[action].name for action in judged.best[:3])
         return Status(lead, f": {name} cost {brief(judged.cost, 3)}. Better was {better}.", "bad")

@@ -38,7 +38,7 @@ def brief(value: float, digits: int = 4) -> str:
 
 
 def signed(value: float) -> str:
-    return "+" * (value > 0) + brief(value)
+    return f"+{brief(value)}" if value > 0 else brief(value)
 
 
 def percent(share: float) -> str:

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from bellcab.problem import Problem
-from bellcab.snapshot import Snapshot, Step
-from bellcab.solution import verdict
+from bellcab.snapshot import Step
 from bellcab_tui.figures import brief, count
 from bellcab_tui.session.solving import Frame
 
@@ -15,19 +14,22 @@ class Status(NamedTuple):
     tone: str = ""  # a colour's name
 
 
-def ending(problem: Problem, last: Snapshot, optimal: bool) -> Status:
-    lead, reason = verdict(problem, last, optimal)
-    counts = f"sweep {last.sweeps}" + f", improvement {last.improvements}" * bool(last.improvements)
+def _ending(frame: Frame, lead: str, reason: str) -> Status:
+    last = frame.snapshot
+    counts = f"sweep {last.sweeps}"
     if last.step is Step.SOLVE_EXACTLY:
-        counts = "solved exactly, at sweep 0"
-    return Status(lead, f": {counts}. {reason}", "good" if optimal and last.converged else "bad")
+        counts = f"solved exactly, at {counts}"
+    elif last.improvements:
+        counts += f", improvement {last.improvements}"
+    good = last.converged and frame.optimal_from_sweep is not None
+    return Status(lead, f": {counts}. {reason}", "good" if good else "bad")
 
 
 def narrate(problem: Problem, frame: Frame, running: bool, loaded: bool) -> Status:
     now = frame.snapshot
     sweep = f"sweep {now.sweeps}"
-    if now.stop:
-        return ending(problem, now, frame.optimal_from_sweep is not None)
+    if frame.verdict:
+        return _ending(frame, *frame.verdict)
     if now.step is Step.START:
         first = "Your table is loaded" if loaded else "The first policy acts at random"
         if running:
@@ -41,7 +43,7 @@ def narrate(problem: Problem, frame: Frame, running: bool, loaded: bool) -> Stat
             f"Improvement {now.improvements}", f", after {sweep}: {_changes(frame)}", "accent"
         )
 
-    delta, skipped = brief(now.delta, 3), f" (skipped {frame.skipped})" * bool(frame.skipped)
+    delta, skipped = brief(now.delta, 3), f" (skipped {frame.skipped})" if frame.skipped else ""
     where = f", {sweep}{skipped}: "
     if now.step is Step.ITERATE_VALUES:
         return Status("Value iteration", f"{where}each state takes its best Q. Δ = {delta}.")
@@ -63,6 +65,6 @@ def _changes(frame: Frame) -> str:
     if now.old_policy is not None and now.old_policy.ndim == 2:
         return "each state now takes its best action."
     if not now.changed:
-        return "no arrow changed, but Δ is not yet below θ."
+        return "no arrow changed. Evaluation goes on."
     noise = f", {now.changed - real:,} of them only noise" if now.changed > real else ""
     return f"{count(now.changed, 'arrow')} changed{noise}."

@@ -78,7 +78,7 @@ class Doctor:
                 fitted = fitted_gammas(model, measure, gamma, uniform) if infer else [gamma]
                 for each in fitted:
                     if self._is_fixed_point(model, measure, each, uniform):
-                        return Diagnosis(model, each, (*bugs, *[UNIFORM_POLICY] * uniform))
+                        return Diagnosis(model, each, (*bugs, UNIFORM_POLICY) if uniform else bugs)
         gammas = [gamma]
         if infer:
             # In an unfinished table, the states that have settled agree on γ.
@@ -119,7 +119,6 @@ class Doctor:
     def _unfinished(self, measure: Measure, gammas: list[float]) -> Diagnosis | None:
         budget = SEARCH_BUDGET
         for settings, gamma, (model, bugs) in self._searches(gammas):
-            # An early sweep of one method is often an early sweep of another: stop at the first.
             for now in islice(run(Problem(model, gamma, settings)), 1, MOST_STEPS):
                 budget -= len(model.next_state) + 5_000
                 if budget < 0:
@@ -133,8 +132,9 @@ class Doctor:
                     f"({sweeps}{settings.sweep.replace('-', ' ')}), when Δ was still "
                     f"{now.delta:.2g}. Keep going until Δ is small and the policy is stable.",
                 )
-                unimproved = settings.method == "pi" and not now.improvements
-                return Diagnosis(model, gamma, (*bugs, *[UNIFORM_POLICY] * unimproved, unfinished))
+                if settings.method == "pi" and not now.improvements:
+                    bugs = (*bugs, UNIFORM_POLICY)
+                return Diagnosis(model, gamma, (*bugs, unfinished))
         return None
 
     def _searches(
@@ -151,10 +151,8 @@ class Doctor:
 def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) -> bool:
     """Whether the table is these values, or their Q. One state rules most sweeps out."""
     state, close = measure.probe, 2 * measure.own_allowance
-    if abs(values[state] - measure.values[state]) <= close and measure.matches(values, SAME, True):
-        return True
     if measure.kind == "values":
-        return False
+        return abs(values[state] - measure.values[state]) <= close and measure.matches(values, SAME)
     ahead = sum(
         o.probability * values[o.next_state] for o in model.outcomes(state, 0) if not o.done
     )
@@ -171,7 +169,8 @@ def fitted_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -
     if not SMALLEST_GAMMA <= gamma <= 1.005:
         return [guess]
     rounded = [min(1.0, round(gamma, digits)) for digits in (2, 3, 4, 6)]
-    return list(dict.fromkeys([guess] * (abs(gamma - guess) < 0.005) + rounded + [guess]))
+    ordered = [guess, *rounded] if abs(gamma - guess) < 0.005 else [*rounded, guess]
+    return list(dict.fromkeys(ordered))
 
 
 def implied_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> Floats:

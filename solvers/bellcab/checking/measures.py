@@ -41,8 +41,8 @@ class Measure:
         # Digits so few that they say nothing, such as a lake's 0s and 1s, excuse nothing.
         return share * scale + (self.rounding if self.rounding <= scale / 10 else 0.0)
 
-    def matches(self, expected: Floats, share: float = RIGHT, of_values: bool = False) -> bool:
-        return bool(self.errors(expected, of_values).max() <= self.allowance(expected, share))
+    def matches(self, expected: Floats, share: float = RIGHT) -> bool:
+        return bool(self.errors(expected).max() <= self.allowance(expected, share))
 
 
 def playable(model: Model) -> Mask:

@@ -5,7 +5,8 @@ from typing import Any
 
 from bellcab import parsing
 from bellcab.checking.fitting import KINDS, fit
-from bellcab.checking.report import Report, grade
+from bellcab.checking.grading import grade
+from bellcab.checking.report import Report
 from bellcab.errors import InputError
 from bellcab.tables.reading import Submission
 from bellcab.worlds.catalog import load_world
@@ -34,4 +35,9 @@ def check_submission(
 ) -> Report:
     gamma = submission.gamma if gamma is None else parsing.number(0, 1)("gamma", gamma)
     kind = kind and parsing.choice(*KINDS)("kind", kind)
-    return grade(fit(submission, world, kind), world, gamma)
+    table = fit(submission, world, kind)
+    if unused := [key for key in submission.options if key not in world.options]:
+        saved = ", ".join(f"{key}={parsing.as_text(submission.options[key])}" for key in unused)
+        note = f"The file was made with {saved}: leave WORLD out to grade it so."
+        table = table._replace(notes=(*table.notes, note))
+    return grade(table, world, gamma)

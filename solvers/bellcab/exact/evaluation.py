@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from bellcab.arrays import Floats, Mask, Policy, largest
+from bellcab.errors import InputError
 from bellcab.exact.layered import layered_values
 from bellcab.graph import can_reach, finishes, loops
 from bellcab.model import Chain, Model
@@ -84,7 +85,7 @@ def _solve(chain: Chain, gamma: float, directly: bool = False) -> Floats:
     """At γ = 1 the chain must be sure to end."""
     tick("evaluating a policy exactly")
     transitions, n = chain.transitions, len(chain.rewards)
-    if np.all(transitions.data == 1):
+    if np.all(transitions.data == 1) and np.isin(chain.ending, (0, 1)).all():
         return _by_doubling(chain, gamma)
     if n > DIRECT_UP_TO and not directly:
         rewards, ending = chain.rewards[None], chain.ending[None]
@@ -93,7 +94,13 @@ def _solve(chain: Chain, gamma: float, directly: bool = False) -> Floats:
             return values
     system = (scipy.sparse.eye_array(n, format="csr") - gamma * transitions).tocsc()
     # The diagonal dominates, so no pivoting is needed, and without it tiny values stay accurate.
-    factors = scipy.sparse.linalg.splu(system, diag_pivot_thresh=0, relax=1, panel_size=1)
+    try:
+        factors = scipy.sparse.linalg.splu(system, diag_pivot_thresh=0, relax=1, panel_size=1)
+    except RuntimeError:
+        raise InputError(
+            "episodes here end so rarely that floating point cannot tell it from never: "
+            "use a gamma below 1 and --set max_episode_steps=N"
+        ) from None
     solution: Floats = factors.solve(chain.rewards)
     return solution
 
@@ -104,7 +111,9 @@ def _by_doubling(chain: Chain, gamma: float) -> Floats:
     ahead = np.full(n + 1, n)  # n: the episode is over
     ahead[np.flatnonzero(np.diff(chain.transitions.indptr))] = chain.transitions.indices
     values, discount = np.append(chain.rewards, 0.0), gamma
-    while discount > 0 and ahead.min() < n:
+    for _ in range(64):  # by then even the largest γ below 1 has come to nothing
+        if discount == 0 or ahead.min() == n:
+            break
         values += discount * values.take(ahead)
         ahead, discount = ahead.take(ahead), discount * discount
     return values[:n]

@@ -40,9 +40,9 @@ def find_optimum(model: Model, gamma: float) -> Optimum:
 
 def unbounded_values(model: Model) -> Floats:
     """At γ = 1: +∞ or −∞ where that is the optimal value, and 0 where it is finite."""
-    resting = some_action(_resting_actions(model))
+    resting = some_action(idling_actions(model))
     safe = safe_actions(model, np.ones(model.rewards.shape, dtype=bool), resting)
-    return np.where(_gains_for_ever(model), np.inf, np.where(some_action(safe), 0.0, -np.inf))
+    return np.where(_gains_for_ever(model)[0], np.inf, np.where(some_action(safe), 0.0, -np.inf))
 
 
 def _policy_iteration(model: Model, gamma: float, policy: Ints) -> tuple[Floats, Floats, Ints]:
@@ -62,8 +62,8 @@ def _policy_iteration(model: Model, gamma: float, policy: Ints) -> tuple[Floats,
 
 
 def _undiscounted(model: Model) -> Optimum:
-    """At γ = 1 policy iteration must start from a policy that finishes, or rests, where it can."""
-    rest = _resting_actions(model)
+    """At γ = 1 policy iteration must start from a policy that finishes, or idles, where it can."""
+    rest = idling_actions(model)
     havens = some_action(rest)
     safe = safe_actions(model, np.ones_like(rest), havens)
     policy, settled = lowest(rest), np.zeros_like(havens)
@@ -74,15 +74,16 @@ def _undiscounted(model: Model) -> Optimum:
         values, q, policy = _policy_iteration(
             model, 1.0, np.where(better_off, lowest(rest), policy)
         )
-    if (gains := _gains_for_ever(model)).any():
-        values[gains] = np.inf
+    gains, gaining_policy = _gains_for_ever(model)
+    if gains.any():
+        values[gains], policy = np.inf, np.where(gains, gaining_policy, policy)
         q = action_values(model, values, 1.0)
     greedy = finishing_policy(model, q)
     usable = finishes(model.follow(greedy)) & ~gains
     return Optimum(values, q, np.where(usable, greedy, policy), 0.0)
 
 
-def _resting_actions(model: Model) -> Mask:
+def idling_actions(model: Model) -> Mask:
     """The actions with which one can go on for ever at no gain or cost."""
     rest: Mask = (model.rewards == 0) & (model.ending == 0)
     while (leaves := rest & may_enter(model, ~some_action(rest))).any():
@@ -91,11 +92,11 @@ def _resting_actions(model: Model) -> Mask:
     return rest
 
 
-def _gains_for_ever(model: Model) -> Mask:
-    """The states that can get into a loop which pays."""
+def _gains_for_ever(model: Model) -> tuple[Mask, Ints]:
+    """The states that can get into a loop which pays, and the actions that do so."""
     n = model.n_states
     if not np.any((model.rewards > 0) & (model.ending == 0)):
-        return np.zeros(n, dtype=bool)
+        return np.zeros(n, dtype=bool), np.zeros(n, dtype=int)
     # With an extra action that quits, every value starts finite, and only such a loop ends that.
     with_quitting = replace(
         model,
@@ -105,5 +106,5 @@ def _gains_for_ever(model: Model) -> Mask:
         reward=np.append(model.reward, np.zeros(n)),
         done=np.append(model.done, np.ones(n, dtype=bool)),
     )
-    values, _, _ = _policy_iteration(with_quitting, 1.0, np.full(n, model.n_actions))
-    return np.isposinf(values)
+    values, _, policy = _policy_iteration(with_quitting, 1.0, np.full(n, model.n_actions))
+    return np.isposinf(values), policy

@@ -16,7 +16,7 @@ from bellcab import parsing
 from bellcab.errors import InputError
 from bellcab.tables.pickles import unpickle
 from bellcab.tables.printed import printed_array, printed_dictionary, refuse_elided
-from bellcab.tables.saving import FORMAT, LABELS
+from bellcab.tables.saving import FORMAT, LABELS, NOTHING
 from bellcab.tables.sheets import Sheet, read_sheet
 from bellcab.text import decode, read_bytes
 
@@ -151,11 +151,15 @@ def _by_heading(sheet: Sheet) -> Any:
         if name in header
     }
     rest = [n for n, name in enumerate(header) if name and n not in index and name not in _SINGLE]
+    if tables:  # beside those, only columns that say so are Q: others may be a row and a column
+        rest = [n for n in rest if header[n].startswith("q")]
     if len(rest) > 1 and (index or tables):
         tables["q" if tables else "table"] = part(rest)
     if not tables:
         if index and not rest:
             raise InputError("the file has a column of states, but no numbers beside it")
         return sheet
-    labels = {name: sheet.labels[name] for name in LABELS if name in sheet.labels}
+    labels = {
+        name: sheet.labels[name] for name in LABELS if sheet.labels.get(name, NOTHING) != NOTHING
+    }
     return labels | {"gamma": labels.get("gamma", "").replace(",", ".")} | tables

@@ -26,6 +26,8 @@ from bellcab.worlds.world import World
 
 FORMAT = 1
 LABELS = ("gamma", "world", "options", "seed", "format")
+NOTHING = "none"
+SUFFIXES = (".npz", ".csv", ".json")
 CHUNK = 20_000  # rows between chances to cancel
 
 Labels = dict[str, Any]
@@ -33,7 +35,7 @@ Writer = Callable[[IO[bytes], World, Floats, Floats, Ints, Labels], None]
 
 
 def save_tables(path: Path, world: World, problem: Problem, snapshot: Snapshot) -> None:
-    write = _WRITERS[check_target(path, tuple(_WRITERS))]
+    write = _WRITERS[check_target(path, SUFFIXES)]
     policy = snapshot.policy
     if policy.ndim == 2:
         policy = lowest(policy.max(axis=1) == policy.T)
@@ -68,7 +70,7 @@ def save_as_new(folder: Path, world: World, problem: Problem, snapshot: Snapshot
     return path
 
 
-def check_target(path: Path, suffixes: tuple[str, ...] = (".npz", ".csv", ".json")) -> str:
+def check_target(path: Path, suffixes: tuple[str, ...]) -> str:
     """Refuse a hopeless path before the work is done. Returns its suffix."""
     if path.suffix.lower() not in suffixes:
         raise InputError(f"cannot save as {quote(path.name)}: end it in {' or '.join(suffixes)}")
@@ -107,7 +109,8 @@ def _csv(
     if "\n" in more["world"] or len(more["options"]) > 2000:
         more = more | {"world": "", "options": ""}  # a whole map, which no row should repeat
     tail = io.StringIO()
-    texts = (re.sub(r"^(?=[=+\-@\t\r])", "'", str(label)) for label in more.values())
+    # No cell is empty, or saving again with spaces between the cells would shift the rest.
+    texts = (re.sub(r"^(?=[=+\-@\t\r])", "'", str(label) or NOTHING) for label in more.values())
     csv.writer(tail, lineterminator="\n").writerow(texts)
     file.write(",".join(["state", "value", "action", *names, *more]).encode() + b"\n")
     for first in range(0, len(values), CHUNK):
@@ -118,4 +121,4 @@ def _csv(
         file.write(f",{tail.getvalue()}".join([*map(",".join, cells), ""]).encode())
 
 
-_WRITERS: dict[str, Writer] = {".npz": _npz, ".csv": _csv, ".json": _json}
+_WRITERS: dict[str, Writer] = dict(zip(SUFFIXES, (_npz, _csv, _json), strict=True))

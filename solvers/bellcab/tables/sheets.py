@@ -51,6 +51,8 @@ def read_sheet(text: str) -> Sheet:
         for n, name in enumerate(header)
         if name in LABELS or (name and not any(_number(row[n : n + 1]) for row in (first, last)))
     ]
+    if "format" in header and len(head[top]) != len(header):
+        raise InputError("the rows do not have a cell under each heading: save it with commas")
     labels = {header[n]: first[n] for n in aside}
     names = [name for n, name in enumerate(header) if n not in aside]
 
@@ -83,7 +85,7 @@ def _is_data(row: list[str], last: list[str]) -> bool:
     for skipped in (0, 1):
         counts = [[str(n + base) for n in range(len(row) - skipped)] for base in (0, 1)]
         heads = not _number(row) if skipped else len(row) < len(last)
-        if heads and len(row) > skipped and row[skipped:] in counts:
+        if heads and len(row) > skipped and sorted(row[skipped:], key=_natural) in counts:
             return False
     ours, theirs = (
         sum(bool(NUMBER.fullmatch(c.replace(",", "."))) for c in r) for r in (row, last)
@@ -91,6 +93,10 @@ def _is_data(row: list[str], last: list[str]) -> bool:
     if len(row) == len(last):
         return 2 * ours > theirs or (2 * ours == theirs and bool(NUMBER.fullmatch(row[0])))
     return 2 * ours > len(row)
+
+
+def _natural(text: str) -> tuple[int, str]:
+    return len(text), text
 
 
 def _header(rows: list[list[str]], last: list[str]) -> list[str]:

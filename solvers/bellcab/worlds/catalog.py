@@ -25,11 +25,15 @@ class Entry(NamedTuple):
     gamma: float
     options: tuple[Option, ...]
     states: int = 0
+    actions: int = 4
     env_id: str = ""
 
 
 def _desc(name: str, raw: Any) -> list[str]:
-    rows = filled_lines(raw) if isinstance(raw, str) else ["".join(row) for row in raw]
+    try:
+        rows = filled_lines(raw) if isinstance(raw, str) else ["".join(row) for row in raw]
+    except TypeError:
+        raise InputError(f"{name} must be a map, such as SFF/FHG, not {quote(raw)}") from None
     return lake.read_lake(rows)
 
 
@@ -45,11 +49,11 @@ _COSTLY = with_defaults(grid.OPTIONS, step_reward=-1.0)
 _SLIPPERY = with_defaults(grid.OPTIONS, step_reward=-0.04, slip=0.2)
 
 NAMED = {
-    "taxi": Entry("Gymnasium's Taxi-v4", 0.95, _TAXI, 500, "Taxi-v4"),
-    "taxi-rain": Entry("Taxi-v4 in the rain", 0.95, _RAIN, 500, "Taxi-v4"),
-    "lake": Entry("Gymnasium's FrozenLake-v1", 0.99, _LAKE, 16, "FrozenLake-v1"),
-    "lake8": Entry("Gymnasium's FrozenLake8x8-v1", 0.99, _LAKE8, 64, "FrozenLake8x8-v1"),
-    "cliff": Entry("Gymnasium's CliffWalking-v1", 0.95, cliff.OPTIONS, 48, "CliffWalking-v1"),
+    "taxi": Entry("Gymnasium's Taxi-v4", 0.95, _TAXI, 500, 6, "Taxi-v4"),
+    "taxi-rain": Entry("Taxi-v4 in the rain", 0.95, _RAIN, 500, 6, "Taxi-v4"),
+    "lake": Entry("Gymnasium's FrozenLake-v1", 0.99, _LAKE, 16, 4, "FrozenLake-v1"),
+    "lake8": Entry("Gymnasium's FrozenLake8x8-v1", 0.99, _LAKE8, 64, 4, "FrozenLake8x8-v1"),
+    "cliff": Entry("Gymnasium's CliffWalking-v1", 0.95, cliff.OPTIONS, 48, 4, "CliffWalking-v1"),
     "grid": Entry("Sutton and Barto's 4x4 grid", 1.0, _COSTLY, 16),
     "grid-goal": Entry("4x4, with 10 for the far corner", 0.9, grid.OPTIONS, 16),
     "grid-4x3": Entry("Russell and Norvig's 4x3 grid", 1.0, _SLIPPERY, 12),

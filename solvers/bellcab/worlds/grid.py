@@ -60,8 +60,11 @@ def read_grid(lines: list[str]) -> list[list[str]]:
         check_size(len(lines) * len(lines[0].split()), "this grid")
     rows = [line.split() for line in lines] if spaced else split_cells(lines)
     check_size(sum(map(len, rows)), "this grid")
+    if len(rows[0]) > 2 and rows[0] == [str(column) for column in range(len(rows[0]))]:
+        raise InputError("row 1 numbers the columns: delete it, or if they are exits, write +0")
     for number, row in enumerate(rows, 1):
-        for stray in (cell for cell in dict.fromkeys(row) if not CELL.fullmatch(cell)):
+        stray = next((cell for cell in dict.fromkeys(row) if not CELL.fullmatch(cell)), None)
+        if stray is not None:
             raise InputError(
                 f"{quote(stray)} at row {number}, column {row.index(stray) + 1} is not a grid "
                 "cell: use . # S or a number, with spaces between them"
@@ -74,4 +77,4 @@ def _is_title(line: str) -> bool:
     """It has a word in it, and is not mostly cells."""
     words = re.findall(r"[^\s,;\"]+", line)
     cells = sum(bool(CELL.fullmatch(word)) for word in words)
-    return bool(re.search(r"[^\W\d]{2}", line)) and (2 * cells <= len(words) or "." not in words)
+    return bool(re.search(r"[^\W\d]{2}", line)) and 2 * cells <= len(words)

@@ -51,7 +51,7 @@ def taxi_world(
         model = with_fickle_passenger(model, streets, options["fickle_probability"])
     layout = TaxiLayout(streets, fickle)
     return World(
-        ", ".join([title, *["rain"] * options["is_rainy"], *["fickle"] * fickle]),
+        title + (", rain" if options["is_rainy"] else "") + (", fickle" if fickle else ""),
         model,
         ACTIONS,
         layout,

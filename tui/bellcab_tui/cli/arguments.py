@@ -57,6 +57,7 @@ class _Version(argparse.Action):
 
 def parse_arguments(argv: list[str]) -> dict[str, Any]:
     """Only what was given, so that the defaults stay in one place."""
+    argv = [word for word in argv if word != "--ascii"]  # `main` has seen it, wherever it stood
     named = bool(argv) and argv[0] in COMMANDS and argv[0] != "open"
     command = argv[0] if named else "open"
     positionals, summary, options = COMMANDS[command]
@@ -87,13 +88,12 @@ def parse_arguments(argv: list[str]) -> dict[str, Any]:
             parser.add_argument(option, help=text, action="store_true")
     parser.add_argument("--version", nargs=0, action=_Version, help="show the version and exit")
     given = vars(parser.parse_intermixed_args(argv[named:]))
-    given.pop("ascii", None)
     return given | {"command": command}
 
 
 def _overview() -> str:
     lines = [
-        f"  {' '.join(['bellcab', *[name] * (name != 'open'), positionals]):<30}{summary}"
+        f"  {f'bellcab {name} {positionals}'.replace(' open', ''):<30}{summary}"
         for name, (positionals, summary, _) in COMMANDS.items()
     ]
     return "\n".join(["Watch dynamic programming solve Taxi, then drive.", "", *lines])

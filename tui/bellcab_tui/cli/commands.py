@@ -21,7 +21,7 @@ from bellcab.settings import Settings
 from bellcab.snapshot import Stop
 from bellcab.solution import solve_world
 from bellcab.tables.reading import read_submission
-from bellcab.tables.saving import check_target, write_atomically
+from bellcab.tables.saving import SUFFIXES, check_target, write_atomically
 from bellcab_tui.cli import summaries
 from bellcab_tui.cli.output import Output
 from bellcab_tui.session.setup import Setup
@@ -33,7 +33,7 @@ def solve(given: Given, output: Output) -> int:
     as_json, out = given.pop("json", False), given.pop("out", None)
     settings = Settings.for_solving(**_with_options(given))
     if out is not None:
-        _check_out(Path(out), settings, (".npz", ".csv", ".json"))
+        _check_out(Path(out), settings, SUFFIXES)
     with listening(output.progress):
         solution = solve_world(Setup.of(settings, may_import=True).world, settings)
         if out is not None:

@@ -11,7 +11,7 @@ from bellcab.comparison import Standing
 from bellcab.lessons import Lesson
 from bellcab.parsing import as_text
 from bellcab.problem import Problem
-from bellcab.solution import Solution, verdict
+from bellcab.solution import Solution
 from bellcab.worlds.catalog import FORMS, NAMED
 from bellcab.worlds.layout import Layout, Place, span_around
 from bellcab.worlds.world import World
@@ -23,12 +23,12 @@ MOST_ROWS, MOST_COLUMNS = 20, 12
 
 def solution(solved: Solution) -> list[str]:
     world, settings = solved.world, solved.settings
-    lead, reason = verdict(world.problem(settings), solved.snapshot, solved.optimal)
+    lead, reason = solved.verdict
     work = "solved exactly"
     if settings.method != "exact":
-        counts = [count(solved.sweeps, "sweep")]
-        counts += [count(solved.improvements, "improvement")] * bool(solved.improvements)
-        work = f"{settings.method_name}, {settings.sweep}: {', '.join(counts)}"
+        work = f"{settings.method_name}, {settings.sweep}: {count(solved.sweeps, 'sweep')}"
+        if solved.improvements:
+            work += f", {count(solved.improvements, 'improvement')}"
     limit = f"within {world.time_limit} steps" if world.time_limit else "no time limit"
     return [
         f"{_heading(world, solved.gamma)} · {work} in {brief(1000 * solved.seconds, 3)} ms",
@@ -38,7 +38,7 @@ def solution(solved: Solution) -> list[str]:
         f"start value      {brief(solved.start_value, 8)}",
         f"expected return  {brief(solved.expected_return, 7)}  (undiscounted, {limit})",
         f"success rate     {percent(solved.success_rate)}",
-        *[f"largest error    {brief(solved.max_error, 2)}"] * bool(solved.max_error),
+        *([f"largest error    {brief(solved.max_error, 2)}"] if solved.max_error else []),
         *(_grids(solved, world.layout) if world.layout else _first_states(solved)),
     ]
 
@@ -84,13 +84,13 @@ def _first_states(solved: Solution) -> list[str]:
         f"{s:>5} {fit(solved.values[s], 9):>10} {solved.policy[s]:>7}"
         for s in range(min(n, MOST_ROWS))
     ]
-    more = [f"and {n - MOST_ROWS:,} more: --json or --out gives them all"] * (n > MOST_ROWS)
+    more = [f"and {n - MOST_ROWS:,} more: --json or --out gives them all"] if n > MOST_ROWS else []
     return ["", "state      value  action", *rows, *more]
 
 
 def comparison(world: World, problem: Problem, standings: Sequence[Standing]) -> list[str]:
     heading = f"{_heading(world, problem.gamma)} · θ = {brief(problem.settings.theta)}"
-    flag = ["Done is ignored."] * problem.settings.ignore_done
+    flag = ["Done is ignored."] if problem.settings.ignore_done else []
     key = 'PI: policy iteration. VI: value iteration. "from N": optimal from sweep N on.'
     return [heading, *world.notes, *flag, "", *standings_table(standings, 80), "", key]
 
@@ -100,7 +100,7 @@ def report(graded: Report) -> list[str]:
     names = [action.name for action in world.actions]
 
     def state(number: int) -> str:
-        return f"  state {number}" + f" ({world.describe(number)})" * bool(world.layout)
+        return f"  state {number}" + (f" ({world.describe(number)})" if world.layout else "")
 
     acts = graded.optimal_starts == graded.starts
     headline = "Optimal." if graded.optimal else "Not optimal."
@@ -119,7 +119,7 @@ def report(graded: Report) -> list[str]:
     for code, message in graded.findings:
         lines += ["", *textwrap.wrap(f"{code}: {message}", 79, subsequent_indent="  ")]
     if graded.largest_errors:
-        lines += ["", "Largest errors" + " (they match no known bug)" * (not graded.findings)]
+        lines += ["", "Largest errors" + ("" if graded.findings else " (they match no known bug)")]
     for s, action, value, right in graded.largest_errors:
         which = "" if action is None else f", {names[action]}"
         lines.append(f"{state(s)}{which}: {brief(value)}, not {brief(right)}")
@@ -146,7 +146,7 @@ def worlds() -> list[str]:
             other = [
                 f"{o.name}={as_text(o.default)}" for o, its in pairs if o.default != its.default
             ]
-            lines.append(f"    as {listed[kind]}" + f", but {' '.join(other)}" * bool(other))
+            lines.append(f"    as {listed[kind]}" + (f", but {' '.join(other)}" if other else ""))
     return [*lines, "", "Give options with --set KEY=VALUE; the defaults are shown."]
 
 

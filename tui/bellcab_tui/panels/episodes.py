@@ -1,5 +1,6 @@
 """The panels of Play and Agent: the log of moves, the match, and the tally."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -80,8 +81,10 @@ def draw_match(canvas: Canvas, world: World, frame: MatchFrame) -> None:
 
     if gap := frame.gap:
         parts = [("mistakes", gap.mistakes)]
-        parts += [("luck", gap.luck)] * (not world.model.deterministic)
-        parts += [("time-out", gap.unfinished)] * bool(gap.unfinished)
+        if not world.model.deterministic:
+            parts.append(("luck", gap.luck))
+        if gap.unfinished:
+            parts.append(("time-out", gap.unfinished))
         top = 2 + (canvas.height > len(parts) + 4)
         rows = [("discounted gap", gap.total), *((f"  {name}", part) for name, part in parts)]
         for y, (name, amount) in enumerate(rows, top):
@@ -97,7 +100,7 @@ def draw_match(canvas: Canvas, world: World, frame: MatchFrame) -> None:
         canvas.put(1, canvas.height - 1, record)
         canvas.footnote((best, look.muted))
     else:
-        canvas.footnote(record, (f", {best}".removesuffix(" moves") * bool(best), look.muted))
+        canvas.footnote(record, (f", {best}".removesuffix(" moves") if best else "", look.muted))
 
 
 def draw_tally(canvas: Canvas, frame: AgentFrame, driver: str) -> None:
@@ -116,7 +119,7 @@ def draw_tally(canvas: Canvas, frame: AgentFrame, driver: str) -> None:
             y,
             f"{name:<16}",
             (f"{show(total / n) if n else '-':>9}", look.strong),
-            f"{show(expected):>9}",
+            f"{'-' if math.isnan(expected) else show(expected):>9}",
         )
     if canvas.height > 6:
         advice = "The more episodes, the nearer the averages come to the exact figures: press +."

@@ -8,9 +8,8 @@ from bellcab.worlds.world import World
 from bellcab_tui.session.worker import Host, Worker
 
 QUICK_UP_TO = 1_000_000  # states times steps to look ahead
-UNIFORM_UP_TO = 100_000  # states; past that its grade takes many seconds, to say very little
+RANDOM_UP_TO = 100_000  # states; past that its grade takes many seconds, to say very little
 REMEMBERED = 4096
-UNIFORM = -1
 GRADING = "grading the policy…"
 
 
@@ -25,7 +24,7 @@ class Grader:
     @property
     def result(self) -> Prospects | str:
         """For the policy that was last requested; or why there is none."""
-        if self._wanted_mark == UNIFORM and self.world.model.n_states > UNIFORM_UP_TO:
+        if self._wanted is not None and not worth_grading(self._wanted):
             return "the random policy is not graded"
         return self._known.get(self._wanted_mark, GRADING)
 
@@ -51,8 +50,12 @@ class Grader:
             self._known[mark] = prospects(self.world.model, policy, self.world.time_limit)
 
 
+def worth_grading(policy: Policy) -> bool:
+    return policy.ndim == 1 or len(policy) <= RANDOM_UP_TO
+
+
 def _mark(policy: Policy) -> int:
     if 0 in policy.strides:  # the uniform policy, which takes no memory
-        return UNIFORM
+        return -1
     data = policy.tobytes()
     return zlib.crc32(data) << 32 | zlib.adler32(data)

@@ -28,7 +28,7 @@ class Racing(Runner[RaceFrame]):
         self._sweeps = 0
 
     def finish(self) -> None:
-        self.by_hand(self._to_the_end)
+        self.rush(self._to_the_end)
 
     def restart(self) -> None:
         def job() -> None:

@@ -1,6 +1,7 @@
 """Something that runs, pauses and has a speed, and shows itself through immutable frames."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from bellcab_tui.session.worker import Alarm, Host, Worker
@@ -34,7 +35,12 @@ class Framer(Generic[F]):
         self.frame: F | None = None
         self._prepared = False
 
-    def do(self, job: Callable[[], object], then: Callable[[], None] = lambda: None) -> None:
+    def do(
+        self,
+        job: Callable[[], object],
+        then: Callable[[], None] = lambda: None,
+        wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
         """Run a job after those already asked for, and show the result."""
 
         def framed() -> tuple[F | None, bool]:
@@ -51,7 +57,9 @@ class Framer(Generic[F]):
             if finished:
                 then()
 
-        self.worker.submit(framed, arrived, self._failed, lambda: (self._interim_frame(), False))
+        self.worker.submit(
+            framed, arrived, self._failed, lambda: (self._interim_frame(), False), wanted
+        )
 
     def cancel(self) -> None:
         self.worker.cancel()
@@ -86,6 +94,8 @@ class Runner(Framer[F]):
         self.running = False
         self.speed = PACED
         self._timer: Alarm | None = None
+        self._rushing = -1  # the stint in which `rush` was last called
+        self._stint = 0  # each pause ends one, and with it that stint's beats but no other job
 
     @property
     def active(self) -> bool:
@@ -94,63 +104,73 @@ class Runner(Framer[F]):
 
     def toggle(self) -> None:
         if self.active:
-            self.interrupt()
+            self.halt()
         else:
             self.play()
 
     def play(self) -> None:
         if not self.running:
             self.running = True
-            self._beat()
+            self._beat(self._stint)
 
     def resume(self) -> None:
         """Run, but show the present moment for a beat first."""
         if not self.running:
             self.running = True
-            self.do(lambda: None, then=self._await_next_beat)
+            self._in_stint(self._stint, lambda: None)
 
     def pause(self) -> None:
-        if self.running:
-            self.interrupt()
+        if self.running or (self._rushing == self._stint and self.active):
+            self._end_stint()
+            self.do(lambda: None)
 
-    def interrupt(self) -> None:
-        """Stop running, and give up any work that is under way."""
-        self.cancel()
-        self.do(lambda: None)
+    def halt(self) -> None:
+        """Pause, or give up the long job that is under way."""
+        if self.active and not self.running:
+            self.cancel()
+            self.do(lambda: None)
+        self.pause()
 
     def cancel(self) -> None:
         super().cancel()
-        self.running = False
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
+        self._end_stint()
 
     def by_hand(self, job: Callable[[], object]) -> None:
         self.pause()
         self.do(job)
 
+    def rush(self, job: Callable[[], object]) -> None:
+        """A job that may have no end in sight. Once it is seen to be long, a step ends it."""
+        self.pause()
+        stint = self._rushing = self._stint
+        self.do(job, wanted=lambda: stint == self._stint)
+
     def change_speed(self, notches: int) -> None:
         was = self.speed
         self.speed = SPEEDS[min(max(SPEEDS.index(was) + notches, 0), len(SPEEDS) - 1)]
         if self.running and self.speed != was and not was.seconds:
-            self.cancel()  # an unthrottled run is one long job
+            self._end_stint()  # an unthrottled run is one long beat
             self.play()
 
-    def _beat(self) -> None:
-        speed = self.speed
-        self.do(lambda: self._advance(speed), then=self._await_next_beat)
+    def _end_stint(self) -> None:
+        self.running = False
+        self._stint += 1
+        if self._timer:
+            self._timer.cancel()
 
-    def _await_next_beat(self) -> None:
-        dwell = None if self.frame is None else self._dwell(self.frame)
-        if dwell is None:
-            self.running = False
-        elif self.running:
+    def _beat(self, stint: int) -> None:
+        self._in_stint(stint, partial(self._advance, self.speed))
 
-            def ring() -> None:
-                if self._timer is timer:  # it may have been on its way when it was cancelled
-                    self._beat()
+    def _in_stint(self, stint: int, job: Callable[[], None]) -> None:
+        def await_next_beat() -> None:
+            dwell = None if self.frame is None else self._dwell(self.frame)
+            if dwell is None:
+                self.running = False
+            else:
+                seconds = dwell * self.speed.seconds
+                self._timer = self.host.later(seconds, partial(self._beat, stint))
 
-            self._timer = timer = self.host.later(dwell * self.speed.seconds, ring)
+        self.do(job, await_next_beat, wanted=lambda: stint == self._stint)
 
     def _failed(self, message: str) -> None:
         self.running = False

@@ -7,7 +7,7 @@ from bellcab_tui.session.racing import Racing
 from bellcab_tui.session.setup import Setup
 from bellcab_tui.session.solving import Solving
 from bellcab_tui.session.watching import Watching
-from bellcab_tui.session.worker import Host, Worker
+from bellcab_tui.session.worker import Host
 
 
 class Session:
@@ -21,10 +21,6 @@ class Session:
         self.watching = Watching(host, world, problem, start if report else None)
         self.racing = Racing(host, problem)
         self._parts = (self.solving, self.playing, self.watching, self.racing)
-
-    @property
-    def workers(self) -> list[Worker]:
-        return [self.grader.worker, *(part.worker for part in self._parts)]
 
     def close(self) -> None:
         self.grader.worker.retire()

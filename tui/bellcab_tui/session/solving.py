@@ -11,6 +11,7 @@ from bellcab.history import History
 from bellcab.problem import Problem
 from bellcab.snapshot import Snapshot, Step
 from bellcab.trace import POINT, Points, Trace
+from bellcab.verdicts import Verdict, verdict
 from bellcab_tui.session.grading import Grader
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.worker import Host
@@ -31,6 +32,7 @@ class Frame:
     error: float = np.nan
     real_flips: int = 0
     strayed: bool = False
+    verdict: Verdict | None = None
     skipped: int = 0  # sweeps that pacing did not show
 
 
@@ -47,6 +49,9 @@ class Solving(Runner[Frame]):
         """Find the right answer, and go to the moment that the settings ask for."""
         settings = self.problem.settings
         self.go_to_moment(settings.at or ("end" if settings.method == "exact" else "0"))
+
+    def finish(self) -> None:
+        self.rush(lambda: self._until(lambda now: False))
 
     def step(self, direction: int) -> None:
         history = self._history
@@ -129,15 +134,17 @@ class Solving(Runner[Frame]):
         now, truth, real_flips = self._history.now, self._trace.truth, 0
         if now.step is Step.IMPROVE and (made := choices(self.problem, now)):
             real_flips = int(made.flipped.sum())
+        since = self._trace.optimal_from_sweep(now.index)
         return Frame(
             now,
             self._trace.points(),
             truth,
             self._history.upcoming(),
-            self._trace.optimal_from_sweep(now.index),
+            since,
             truth.max_error(now.values),
             real_flips,
             self._history.strayed,
+            verdict(self.problem, now, since is not None) if now.stop else None,
             self._skipped,
         )
 

@@ -1,5 +1,6 @@
 """The episodes that the Agent tab shows."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,10 +10,12 @@ from bellcab.exact.answer import Prospects, prospects
 from bellcab.problem import Problem
 from bellcab.snapshot import Snapshot
 from bellcab.worlds.world import World
+from bellcab_tui.session.grading import worth_grading
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.seeds import Draw
 from bellcab_tui.session.worker import Host
 
+UNKNOWN = Prospects(math.nan, math.nan, math.nan, 0, None)
 BEATS_AT_THE_END = {End.SUCCESS: 4, End.FAILURE: 4, End.TIME_OUT: 6, End.LOOP: 8}
 
 
@@ -38,7 +41,7 @@ class Watching(Runner[AgentFrame]):
     def __init__(self, host: Host, world: World, problem: Problem, pupil: Snapshot | None) -> None:
         super().__init__(host)
         self.world, self.problem = world, problem
-        self._pupil = pupil  # None: the optimal agent drives
+        self.pupil = pupil  # None: the optimal agent drives
         self._draw = Draw.first(problem.settings)
         self._env: Any = None
         self._driver: _Driver | None = None
@@ -50,11 +53,8 @@ class Watching(Runner[AgentFrame]):
     def follow(self, pupil: Snapshot | None) -> None:
         """Drive this snapshot's policy, from the start of the same episode, with a new tally."""
 
-        def job() -> None:
-            self._pupil, self._driver, self._route = pupil, None, None
-            self._prepare()
-
-        self._between_beats(job)
+        self.pupil = pupil
+        self._between_beats(lambda: None)
 
     def step(self, direction: int) -> None:
         self.by_hand(self._forward if direction > 0 else lambda: self._show(self._shown_steps - 1))
@@ -108,11 +108,13 @@ class Watching(Runner[AgentFrame]):
     def _prepare(self) -> None:
         world = self.world
         self._env = self._env or world.make_env()
-        if self._driver is None:
-            snapshot = self._pupil or self.problem.optimal_snapshot()
+        snapshot = self.pupil or self.problem.optimal_snapshot()
+        if self._driver is None or self._driver.snapshot is not snapshot:
             agent = Agent(world, snapshot.policy, self._draw.seed)
-            ahead = prospects(world.model, snapshot.policy, world.time_limit)
-            self._driver = _Driver(snapshot, agent, ahead, Tally())
+            ahead = UNKNOWN
+            if worth_grading(snapshot.policy):
+                ahead = prospects(world.model, snapshot.policy, world.time_limit)
+            self._driver, self._route = _Driver(snapshot, agent, ahead, Tally()), None
         if self._route is None:
             self._play(self._draw)
 
@@ -121,7 +123,7 @@ class Watching(Runner[AgentFrame]):
         if driver is None or route is None:
             return None
         shown = route.after(self._shown_steps)
-        optimal = self._pupil is None
+        optimal = driver.snapshot is self.problem.optimal_snapshot()
         return AgentFrame(
             driver.snapshot, optimal, self._draw.seed, shown, driver.tally, driver.prediction
         )

@@ -54,10 +54,19 @@ class Worker:
         done: Callable[[T], None],
         failed: Callable[[str], None] | None = None,
         meanwhile: Callable[[], T | None] | None = None,
+        wanted: Callable[[], bool] = lambda: True,
     ) -> None:
-        """`done` gets the result; while the job runs it also gets what `meanwhile` has to show."""
+        """`done` gets the result; while the job runs it also gets what `meanwhile` has to show.
+
+        This job alone is cancelled once `wanted` says no.
+        """
         self.pending += 1
-        run = partial(self._run, self._era, job, done, failed or self.host.complain, meanwhile)
+        era = self._era
+
+        def live() -> bool:
+            return era == self._era and wanted()
+
+        run = partial(self._run, live, job, done, failed or self.host.complain, meanwhile)
         self._jobs.put(run)
         if self._thread is None:
             self._thread = threading.Thread(target=self._serve, name="bellcab", daemon=True)
@@ -88,18 +97,18 @@ class Worker:
 
     def _run(
         self,
-        era: int,
+        live: Callable[[], bool],
         job: Callable[[], Any],
         done: Callable[[Any], None],
         failed: Callable[[str], None],
         meanwhile: Callable[[], Any] | None,
     ) -> None:
         def listen(doing: str) -> None:
-            if era != self._era:
+            if not live():
                 raise Cancelled
             if time.monotonic() > self._report_due:
                 self._report_due = float("inf")  # until the UI has taken this report
-                self.host.post(partial(self._report, era, doing, done, meanwhile and meanwhile()))
+                self.host.post(partial(self._report, live, doing, done, meanwhile and meanwhile()))
 
         self._report_due = time.monotonic() + REPORT_EVERY
         outcome: Callable[[], None] | None = None
@@ -115,20 +124,22 @@ class Worker:
             outcome = partial(failed, "out of memory: try a smaller world")
         except Exception as error:
             outcome = partial(_raise, error)
-        self.host.post(partial(self._finish, era, outcome))
+        self.host.post(partial(self._finish, live, outcome))
 
-    def _report(self, era: int, doing: str, done: Callable[[Any], None], interim: Any) -> None:
+    def _report(
+        self, live: Callable[[], bool], doing: str, done: Callable[[Any], None], interim: Any
+    ) -> None:
         self._report_due = time.monotonic() + REPORT_EVERY
-        if era == self._era:
+        if live():
             self.doing = doing
             if interim is not None:
                 done(interim)
             self.host.repaint()
 
-    def _finish(self, era: int, outcome: Callable[[], None] | None) -> None:
+    def _finish(self, live: Callable[[], bool], outcome: Callable[[], None] | None) -> None:
         self.pending -= 1
-        if era == self._era and outcome:
-            self.doing = ""
+        self.doing = ""
+        if live() and outcome:
             outcome()
             self.host.repaint()
 

@@ -6,7 +6,6 @@ from typing import ClassVar
 from textual.geometry import Region
 
 from bellcab.episode import End
-from bellcab.snapshot import Snapshot
 from bellcab_tui.arrangement import split_rows, two_panels
 from bellcab_tui.commentary import describe_episode
 from bellcab_tui.keys import RUNNING, Key
@@ -40,12 +39,11 @@ class AgentTab(Tab):
             watching.new_episode,
             watching.again,
         )
-        self._pupil: Snapshot | None = session.solving.frame.snapshot if session.report else None
         self._resume = True
 
     def entered(self) -> None:
-        if self._pupil and self._pupil is not self.session.solving.frame.snapshot:
-            self._follow(self.session.solving.frame.snapshot)
+        if self.watching.pupil and self.watching.pupil is not self.session.solving.frame.snapshot:
+            self.watching.follow(self.session.solving.frame.snapshot)
         if self._resume:
             self.watching.resume()
 
@@ -54,7 +52,7 @@ class AgentTab(Tab):
         self.watching.pause()
 
     def switch_policy(self) -> None:
-        self._follow(None if self._pupil else self.session.solving.frame.snapshot)
+        self.watching.follow(None if self.watching.pupil else self.session.solving.frame.snapshot)
 
     def drawings(self, area: Region) -> list[Drawing]:
         frame, watching = self.watching.frame, self.watching
@@ -82,6 +80,8 @@ class AgentTab(Tab):
         frame = self.watching.frame
         if frame is None:
             return Status("Getting ready")
+        if self.watching.worker.doing and self.watching.speed.seconds:
+            return Status("Working", f": {self.watching.worker.doing}…")
         return describe_episode(self.world, frame.route, self.watching.running)
 
     def hints(self) -> list[Hint]:
@@ -89,16 +89,12 @@ class AgentTab(Tab):
             ("space", "pause" if self.watching.active else "run"),
             (".", "step"),
             ("+", "faster"),
-            ("t", "optimal policy" if self._pupil else "Solve's policy"),
+            ("t", "optimal policy" if self.watching.pupil else "Solve's policy"),
             ("n", "new"),
             ("r", "again"),
             (",", "back"),
             ("z", "zoom"),
         ]
-
-    def _follow(self, pupil: Snapshot | None) -> None:
-        self._pupil = pupil
-        self.watching.follow(pupil)
 
     def _is_loaded(self, frame: AgentFrame) -> bool:
         report = self.session.report

@@ -35,8 +35,7 @@ class CompareTab(Tab):
             self.racing.play()
 
     def left(self) -> None:
-        if self.racing.active:
-            self.racing.cancel()
+        self.racing.halt()
 
     def drawings(self, area: Region) -> list[Drawing]:
         frame, racing = self.racing.frame, self.racing

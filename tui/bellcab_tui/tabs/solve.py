@@ -63,10 +63,10 @@ class SolveTab(Tab):
         self.shift_slice = self.cursor.shift_slice
 
     def left(self) -> None:
-        self.solving.pause()
+        self.solving.halt()
 
     def finish(self) -> None:
-        self.solving.go_to_moment("end")
+        self.solving.finish()
 
     def restart(self) -> None:
         self.solving.go_to(0)
@@ -136,10 +136,11 @@ class SolveTab(Tab):
         run = ("space", "pause" if self.solving.active else "run")
         if self.view == "atlas":
             return [("arrows", "choose a slice"), ("enter", "show it"), run, (".", "step")]
-        looking = [("a", "atlas")] * bool(self.world.layout and self.world.layout.n_slices > 1)
+        looking = [("a", "atlas")] if self.world.layout and self.world.layout.n_slices > 1 else []
         looking += [("f", "table"), ("o", "errors"), ("s", "settings"), ("w", "world")]
-        back = [("escape", "boards")] * (self.view != "boards")
-        back = back or [("x", "outcomes")] * (not self.world.model.deterministic)
+        back = [] if self.world.model.deterministic else [("x", "outcomes")]
+        if self.view != "boards":
+            back = [("escape", "boards")]
         if self.solving.frame.snapshot.stop:
             onward = [("2", self.world.words.play), ("3", "watch the agent")]
             return [*back, *onward, (",", "back"), ("home", "restart"), *looking]
