@@ -1,6 +1,7 @@
 """Single values as people type them, or as Python and TOML hand them over."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -14,8 +15,9 @@ LARGEST = 1e100  # sums of rewards up to this cannot overflow
 
 def number(low: float = -LARGEST, high: float = LARGEST) -> Parser:
     def parse(name: str, raw: Any) -> float:
+        text = re.sub(r"^(-?0),", r"\1.", str(raw).strip().replace("−", "-"))  # 0,9
         try:
-            top, slash, bottom = str(raw).replace("−", "-").partition("/")
+            top, slash, bottom = text.partition("/")
             value = float(top) / float(bottom) if slash else float(top)
         except (ValueError, ZeroDivisionError):
             value = math.nan

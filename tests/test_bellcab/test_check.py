@@ -86,6 +86,30 @@ def test_actions_in_the_wrong_order_are_not_taken_for_an_unfinished_run(taxi):
     assert "not-converged" not in codes(bellcab.check(np.roll(bellcab.solve(taxi).q, 1, 1), taxi))
 
 
+def test_values_and_a_policy_handed_in_together_are_both_graded(taxi):
+    solved = bellcab.solve(taxi)
+    assert bellcab.check((solved.values, solved.policy), taxi).optimal
+    report = bellcab.check({"values": solved.values, "policy": solved.q.argmin(axis=1)}, taxi)
+    assert (report.optimal, report.optimal_starts) == (False, 0)
+
+
+@pytest.mark.parametrize(("name", "decimals"), [("lake", 1), ("lake8", 1), ("taxi", 0)])
+def test_coarse_rounding_does_not_hide_gamma(name, decimals):
+    report = bellcab.check(bellcab.solve(name, gamma=0.9).values.round(decimals), name)
+    assert "not-converged" not in codes(report) and not report.largest_errors
+
+
+def test_hints_for_a_table_that_is_right_for_something_else():
+    def note(table, **given):
+        return bellcab.check(table, "lake", **given).notes[-1]
+
+    dry = bellcab.solve(bellcab.load("lake", is_slippery=False))
+    assert "is_slippery=false" in note(dry.values) and "is_slippery=false" in note(dry.policy)
+    assert "--gamma 0.9" in note(bellcab.solve("lake", gamma=0.9).q, gamma=0.95)
+    assert "Only terminal" in note(bellcab.solve("lake").values + (np.arange(16) == 15))
+    assert "all zeros" in note(np.zeros((16, 4)))
+
+
 def test_the_published_ten_rounds_are_recognised(taxi):
     table = bellcab.solve(taxi, ignore_done=True, eval_sweeps=100, rounds=10).values
     assert codes(bellcab.check(table, taxi))[:2] == ["ignored-done", "not-converged"]
@@ -194,6 +218,7 @@ def test_a_table_of_observations_fits_the_fickle_world(taxi):
         (np.zeros(48), None, "48 numbers.*cliff"),
         (np.r_[np.ones(7), np.nan, np.ones(492)], None, "state 7 holds NaN"),
         (np.full(500, 6), "policy", "actions are 0 to 5"),
+        (np.arange(500) % 6 + 1, None, "numbered from 1"),
         (np.zeros(500), "q", "not a Q-table"),
         ([["a"] * 6] * 500, None, "numbers alone"),
     ],

@@ -29,7 +29,9 @@ def test_any_walk_gives_the_snapshots_that_were_there_before(walk, method, budge
     history = History(problem, problem.start(), budget=budget)
     line, here = [history.now], 0  # every snapshot, kept the naive way
     for move in walk:
-        if isinstance(move, Step):
+        if move is Step.IMPROVE and line[here].converged:
+            history.by_hand(move)  # which has nothing to do
+        elif isinstance(move, Step):
             line[here + 1 :] = [take(move, problem, line[here])]
             here += 1
             history.by_hand(move)

@@ -61,6 +61,8 @@ WRITERS = {
     "list": lambda t: str(t.tolist()),
     "dictionary": lambda t: str(dict(enumerate(t))),
     "json by state": lambda t: json.dumps(dict(enumerate(t.tolist()))),
+    "pandas json": lambda t: (frame(t) if t.ndim == 2 else pd.Series(t)).to_json(),
+    "a line a state": lambda t: "".join(f"State {s}: {row}\n" for s, row in enumerate(t)),
     "pandas": lambda t: frame(t).to_csv(),
     "pandas, no index": lambda t: frame(t).to_csv(index=False),
     "pandas, no header": lambda t: frame(t).to_csv(header=False),
@@ -119,6 +121,11 @@ def test_tables_by_row_and_column(tmp_path):
     )
     for text in (pd.DataFrame(columns).to_csv(), str(by_cell)):
         assert read(text, tmp_path).numbers == approx(TABLES["values"])
+
+
+def test_a_row_for_each_state_and_action(tmp_path):
+    rows = [f"{s},{a},{q}\n" for (s, a), q in np.ndenumerate(TABLES["q"])]
+    assert read("state,action,q\n" + "".join(rows), tmp_path).numbers == approx(TABLES["q"])
 
 
 def test_numbered_columns_in_another_order(tmp_path):

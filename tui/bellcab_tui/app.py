@@ -97,6 +97,7 @@ class BellcabApp(App[None]):
 
         def switch(setup: Setup) -> None:
             old.close()
+            self.clear_notifications()
             if setup.world is not old.world:
                 self.actions.lesson = None  # a lesson that asked for this world comes back below
             elif not afresh:

@@ -1,7 +1,6 @@
 """Numbers and counts as text."""
 
 import math
-import re
 
 from bellcab.exact.answer import Prospects
 from bellcab.worlds.world import World
@@ -53,15 +52,11 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def performance(world: World, ahead: Prospects, room: int) -> str:
-    """Such as "delivers 300 of 300 fares, return 7.93"."""
-    words = world.words
+    """Such as "delivers 300 of 300 fares, return 7.93", in the first wording that fits."""
+    words, share = world.words, percent(ahead.success_rate)
+    wordings = [words.succeeds.format(share), f"succeeds {share}"]
     if ahead.sure_starts is not None and ahead.starts > 1:
-        success = words.score.format(f"{ahead.sure_starts:,}", f"{ahead.starts:,}")
-    else:
-        success = words.succeeds.format(percent(ahead.success_rate))
-    text = f"{success}, return {brief(ahead.expected_return, 3)}"
-    return (
-        text
-        if len(text) <= room
-        else re.sub(" of fares| from| starts", "", text).replace(" of ", "/")
-    )
+        score = words.score.format(f"{ahead.sure_starts:,}", f"{ahead.starts:,}")
+        wordings[:0] = [score, score.replace(" of ", "/")]
+    texts = [f"{wording}, return {brief(ahead.expected_return, 3)}" for wording in wordings]
+    return next((text for text in texts if len(text) <= room), texts[-1])

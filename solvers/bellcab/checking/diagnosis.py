@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Policy
+from bellcab.arrays import Floats, Policy, largest
 from bellcab.bellman import action_values, lowest, under
-from bellcab.checking.measures import SAME, Measure
+from bellcab.checking.measures import RIGHT, SAME, Measure
 from bellcab.exact.answer import Answer
 from bellcab.exact.evaluation import policy_values
 from bellcab.model import Model
@@ -89,6 +89,13 @@ class Doctor:
             gammas += [*USUAL_GAMMAS, *seen[np.argsort(-counts)[:2]].tolist()]
         return self._unfinished(measure, list(dict.fromkeys(gammas)))
 
+    def right_gamma(self, measure: Measure, guess: float) -> float | None:
+        """A γ for which these are the optimal numbers, if there is one."""
+        gammas = fitted_gammas(self.model, measure, guess, uniform=False)
+        return next(
+            (g for g in gammas if self._is_fixed_point(self.model, measure, g, False)), None
+        )
+
     def of_policy(self, policy: Policy, gamma: float) -> tuple[Finding, ...]:
         """For a policy that is not optimal."""
         if policy.ndim == 2 and np.allclose(policy, policy[:, :1]):
@@ -130,7 +137,8 @@ class Doctor:
                     "not-converged",
                     f"These are the numbers after sweep {now.sweeps} of {settings.method_name} "
                     f"({sweeps}{settings.sweep.replace('-', ' ')}), when Δ was still "
-                    f"{now.delta:.2g}. Keep going until Δ is small and the policy is stable.",
+                    f"{now.delta:.2g}. Keep going until the policy is stable and "
+                    f"Δ is below {_fine_theta(measure, gamma):.0e}.",
                 )
                 if settings.method == "pi" and not now.improvements:
                     bugs = (*bugs, UNIFORM_POLICY)
@@ -148,6 +156,12 @@ class Doctor:
                         yield settings, gamma, suspect
 
 
+def _fine_theta(measure: Measure, gamma: float) -> float:
+    """A power of ten at which the values would be right."""
+    enough = RIGHT * (largest(measure.values) or 1.0) * max(1 - gamma, 1e-3)
+    return float(10 ** np.floor(np.log10(enough)))
+
+
 def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) -> bool:
     """Whether the table is these values, or their Q. One state rules most sweeps out."""
     state, close = measure.probe, 2 * measure.own_allowance
@@ -161,16 +175,17 @@ def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) ->
 
 
 def fitted_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> list[float]:
-    """The γ with which most states satisfy the Bellman equation: roundest first, then the guess."""
+    """The γ with which most states satisfy the Bellman equation: roundest first, then others."""
     gamma = guess
     for _ in range(6):  # which action is greedy depends on γ in turn
         ratios = implied_gammas(model, measure, gamma, uniform)
         gamma = float(np.median(ratios)) if len(ratios) else guess
     if not SMALLEST_GAMMA <= gamma <= 1.005:
-        return [guess]
+        return [guess, *USUAL_GAMMAS]
     rounded = [min(1.0, round(gamma, digits)) for digits in (2, 3, 4, 6)]
     ordered = [guess, *rounded] if abs(gamma - guess) < 0.005 else [*rounded, guess]
-    return list(dict.fromkeys(ordered))
+    # Coarse rounding throws the fit off, but then a usual γ nearby may still match.
+    return list(dict.fromkeys([*ordered, *sorted(USUAL_GAMMAS, key=lambda g: abs(g - gamma))]))
 
 
 def implied_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> Floats:

@@ -20,17 +20,24 @@ class Table(NamedTuple):
     numbers: Floats  # [state] or [state, action]
     missing: Mask  # by state; these hold zeros
     notes: tuple[str, ...] = ()
+    policy: Floats | None = None  # handed in beside values or Q, and graded in place of theirs
 
 
 def fit(submission: Submission, world: World, kind: str | None = None) -> Table:
+    """Without `kind`, a file's first table; with its policy too, if it holds one."""
     tables = submission.tables
+    if kind is None and len(tables) > 1 and "policy" in tables:
+        policy = fit(submission, world, "policy").numbers
+        table = fit(submission, world, next(iter(tables)))
+        note = "Its policy is the one in the file; --kind grades a table by itself."
+        return table._replace(policy=policy, notes=(*table.notes, note))
     stated = kind if kind in tables else next(iter(tables))
     if kind and stated and kind != stated:
         raise InputError(f"the file holds {CALLED[stated]}, not {CALLED[kind]}: leave out --kind")
     raw, kind, n = tables[stated], kind or stated, world.observations
     numbers, notes = by_state(raw, world)
-    if others := [other for other in tables if other and other != stated]:
-        notes.append(f"The file also holds {' and '.join(others)}: --kind picks what is graded.")
+    if kind == "values" and tables.keys() == {"values", "q"}:
+        notes.append("The file holds a Q-table too: --kind q grades that.")
 
     missing = np.asarray(np.ma.getmaskarray(numbers).reshape(len(numbers), -1).any(axis=1))
     numbers = np.ma.filled(numbers, 0.0)
@@ -57,6 +64,10 @@ def _guess_kind(numbers: Floats, world: World) -> tuple[str, str]:
     if numbers.ndim == 2:
         return ("policy", "q") if numbers.any() and _sums_to_one(numbers).all() else ("q", "q")
     if not _are_actions(numbers, world).all():
+        if set(np.unique(numbers)) == set(range(1, world.model.n_actions + 1)):
+            raise InputError(
+                "these look like actions numbered from 1: subtract 1, or say --kind values"
+            )
         return "values", "values"
     # Zeros and ones are also what a dry lake is worth at γ = 1.
     certain = numbers.max() == 1 and not numbers[world.model.terminal[: len(numbers)]].any()

@@ -4,8 +4,9 @@ import numpy as np
 
 from bellcab.arrays import Floats, Ints, Mask, Policy, difference
 from bellcab.bellman import action_values, best_actions, lowest, under
-from bellcab.checking.diagnosis import USUAL_GAMMAS, Doctor, Finding, fitted_gammas
+from bellcab.checking.diagnosis import Doctor, Finding, fitted_gammas
 from bellcab.checking.fitting import Table
+from bellcab.checking.hints import hints
 from bellcab.checking.measures import RIGHT, Measure
 from bellcab.checking.report import Mistake, Report, WrongValue
 from bellcab.exact.answer import CLOSE, Answer, prospects
@@ -37,7 +38,10 @@ def grade(table: Table, world: World, gamma: float | None = None) -> Report:
             notes.append(f"γ = {gamma:g} is {source}; --gamma sets it.")
 
     truth = doctor.answer(model, gamma)
-    policy = _policy_of(measure, their_model, truth) if measure else _as_policy(table.numbers)
+    if measure is None or table.policy is not None:
+        policy = _as_policy(table.numbers if table.policy is None else table.policy)
+    else:
+        policy = _policy_of(measure, their_model, truth)
     starts, chain = model.start > 0, model.follow(policy)
     optimal_starts = int(truth.optimal_from(policy)[starts].sum())
     acts_optimally = optimal_starts == starts.sum()
@@ -48,10 +52,12 @@ def grade(table: Table, world: World, gamma: float | None = None) -> Report:
         max_error = 0.0 if acts_optimally else float(lost[reached].max())
         if not acts_optimally:
             findings += doctor.of_policy(policy, gamma)
-            notes += _other_gamma(doctor, policy) if infer else []
     else:
         max_error = float(measure.errors(_expected(measure, truth)).max())
-        if table.kind == "q" and acts_optimally and not right and not findings:
+    if not (findings or right or (measure is None and acts_optimally)):
+        found = hints(world, doctor, truth, measure, policy)
+        notes += found
+        if table.kind == "q" and acts_optimally and not found:
             message = (
                 f"It acts optimally, but Q has not converged: it is up to {max_error:.3g} out."
             )
@@ -118,17 +124,6 @@ def _gamma_of_learned(doctor: Doctor, measure: Measure, guess: float) -> float:
     values = doctor.answer(doctor.model, gamma).values
     right = measure.errors(values, of_values=True) <= measure.allowance(values, 10 * RIGHT)
     return gamma if right[measure.counted].mean() >= 0.5 else guess
-
-
-def _other_gamma(doctor: Doctor, policy: Policy) -> list[str]:
-    starts = doctor.model.start > 0
-    if doctor.model.n_states <= 20_000:
-        for gamma in USUAL_GAMMAS:
-            if doctor.answer(doctor.model, gamma).optimal_from(policy)[starts].all():
-                return [
-                    f"It is optimal at γ = {gamma:g}: if that was yours, say --gamma {gamma:g}."
-                ]
-    return []
 
 
 def _never_finishes(world: World, loop: Ints, reached: Mask, stuck: int) -> Finding:

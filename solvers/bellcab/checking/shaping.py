@@ -57,6 +57,8 @@ def _from_dictionary(table: Mapping[Any, Any], world: World) -> Floats:
         on_the_map = np.all(keys.max(axis=0) < layout.tiles.shape)
         if on_the_map and layout.rows < world.observations:
             keys = keys @ [[layout.columns], [1]]
+    if keys.shape[1] == 2 and keys[:, 0].max() < world.model.n_actions <= keys[:, 1].max():
+        keys = keys[:, ::-1]  # pandas writes JSON by column
     sizes = [world.observations, world.model.n_actions][: keys.shape[1]]
     sizes[0] = world.model.n_states if keys[:, 0].max() >= sizes[0] else sizes[0]
     if np.any(keys.max(axis=0) >= sizes):

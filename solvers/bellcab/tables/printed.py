@@ -18,6 +18,14 @@ def refuse_elided(text: str) -> None:
             )
 
 
+def without_state_names(text: str) -> str:
+    """Lines such as `State 12: [0.5 1. ]` or `V[12] = 0.5`, as bare rows that start with 12."""
+    name = re.compile(r"^ *[^\W\d]+ ?[\[(]? *(\d+)[\])]? *[:=]", re.MULTILINE)
+    if not name.match(text.rstrip()[-2000:].rpartition("\n")[2]):
+        return text
+    return re.sub(r"[\[\]]|, ", " ", name.sub(r"\1 ", text))
+
+
 def printed_array(text: str) -> Any:
     """Nested brackets as nested lists, with or without commas, line breaks and `array(`."""
     text = text[: text.rfind("]") + 1] or text

@@ -15,7 +15,12 @@ import numpy as np
 from bellcab import parsing
 from bellcab.errors import InputError
 from bellcab.tables.pickles import unpickle
-from bellcab.tables.printed import printed_array, printed_dictionary, refuse_elided
+from bellcab.tables.printed import (
+    printed_array,
+    printed_dictionary,
+    refuse_elided,
+    without_state_names,
+)
 from bellcab.tables.saving import FORMAT, LABELS, NOTHING
 from bellcab.tables.sheets import Sheet, read_sheet
 from bellcab.text import decode, read_bytes
@@ -55,6 +60,8 @@ def read_submission(path: Path) -> Submission:
 
 def as_submission(content: Any) -> Submission:
     """A table, or a dictionary that holds tables by name."""
+    if _is_values_and_policy(content):
+        return Submission({"values": content[0], "policy": content[1]})
     if not isinstance(content, Mapping) or not any(_is_name(key) for key in content):
         return Submission({None: content})
     named = {str(key).lower(): value for key, value in content.items()}
@@ -86,6 +93,17 @@ def as_submission(content: Any) -> Submission:
         options,
         given("gamma", parsing.number(0, 1)),
         given("seed", parsing.whole(0)),
+    )
+
+
+def _is_values_and_policy(content: Any) -> bool:
+    """The pair that policy iteration returns in most people's code."""
+    pair = isinstance(content, list | tuple) and len(content) == 2
+    if not (pair and all(isinstance(each, np.ndarray) and each.size > 2 for each in content)):
+        return False
+    values, policy = content
+    return bool(
+        values.dtype.kind == "f" and (policy.dtype.kind in "iu" or policy.ndim > values.ndim)
     )
 
 
@@ -126,6 +144,7 @@ def _npz(data: bytes) -> dict[str, Any]:
 
 def _text(text: str) -> Any:
     refuse_elided(text)
+    text = without_state_names(text)
     if "{" in text[:2000] and "}" in text:
         return printed_dictionary(text[text.index("{") : text.rindex("}") + 1])
     opening = re.search(r"\[[\s\[]*(array\(|np\.|[-+.\d]|nan|inf)", text[:2000])
@@ -138,6 +157,12 @@ def _text(text: str) -> Any:
 def _by_heading(sheet: Sheet) -> Any:
     """Split a sheet whose columns are named for what they hold, as those that bellcab saves are."""
     header = sheet.header
+    if header[-3:-1] == ["state", "action"] and len(np.unique(sheet.numbers[:, -3])) < len(
+        sheet.numbers
+    ):
+        return {
+            f"{s:.10g} {a:.10g}": q for s, a, q in sheet.numbers[:, -3:].tolist()
+        }  # a row a pair
     index = [n for n, name in enumerate(header) if name in ("", "s", "state", "index")][-1:]
 
     def part(columns: list[int]) -> Sheet:

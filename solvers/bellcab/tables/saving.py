@@ -15,7 +15,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 from bellcab.arrays import Floats, Ints
-from bellcab.bellman import action_values, lowest
+from bellcab.bellman import action_values, best_actions, lowest
 from bellcab.errors import InputError, quote
 from bellcab.parsing import as_text
 from bellcab.problem import Problem
@@ -37,9 +37,9 @@ Writer = Callable[[IO[bytes], World, Floats, Floats, Ints, Labels], None]
 def save_tables(path: Path, world: World, problem: Problem, snapshot: Snapshot) -> None:
     write = _WRITERS[check_target(path, SUFFIXES)]
     policy = snapshot.policy
-    if policy.ndim == 2:
-        policy = lowest(policy.max(axis=1) == policy.T)
     q = action_values(problem.model, snapshot.values, problem.gamma).T
+    if policy.ndim == 2:  # still random: save what an improvement would choose
+        policy = lowest(best_actions(q.T))
     # A file's absolute path works from any folder, and no spreadsheet takes it for a formula.
     name = os.path.abspath(world.name) if os.path.isfile(world.name) else world.name  # noqa: PTH100, PTH113
     options = urlencode({key: as_text(value) for key, value in world.options.items()})

@@ -40,6 +40,7 @@ def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) ->
     ends = ~(floor | solid | start)
     if not (floor | start).any():
         raise InputError("the grid has nowhere to start: add an S or some floor (.)")
+    no_floor = "0" in signs and "." not in signs
     moves = walk(ACTIONS, 1 - options["slip"], pay + options["step_reward"], ends, solid)
     return World(
         title,
@@ -48,6 +49,7 @@ def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) ->
         Layout(tiles, legend, blank=ends | solid),
         time_limit=options["max_episode_steps"],
         words=Words("Reached an exit", "Fell into a trap"),
+        notes=("Every number is an exit, 0 too: floor is a dot.",) if no_floor else (),
     )
 
 
@@ -66,8 +68,9 @@ def read_grid(lines: list[str]) -> list[list[str]]:
         stray = next((cell for cell in dict.fromkeys(row) if not CELL.fullmatch(cell)), None)
         if stray is not None:
             raise InputError(
-                f"{quote(stray)} at row {number}, column {row.index(stray) + 1} is not a grid "
-                "cell: use . # S or a number, with spaces between them"
+                f"{quote(stray) if stray else 'the blank'} at row {number}, column "
+                f"{row.index(stray) + 1} is not a grid cell: use . for floor, # for a wall, "
+                "S, or a number for an exit, with spaces between them"
             )
         check_width(number, row, rows[0])
     return rows

@@ -22,6 +22,7 @@ from bellcab.snapshot import Stop
 from bellcab.solution import solve_world
 from bellcab.tables.reading import read_submission
 from bellcab.tables.saving import SUFFIXES, check_target, write_atomically
+from bellcab.worlds.catalog import NAMED
 from bellcab_tui.cli import summaries
 from bellcab_tui.cli.output import Output
 from bellcab_tui.session.setup import Setup
@@ -111,6 +112,8 @@ def _launch(setup: Setup, output: Output, lesson: Lesson | None = None) -> int:
 def _graded(file: str, given: Given) -> tuple[Report, Settings]:
     kind, name = given.pop("kind", None), given.get("world")
     settings = Settings(**_with_options(given))
+    if file in NAMED and name and not Path(file).exists():
+        raise InputError(f"the file comes first: bellcab check {name} {file}")
     submission = read_submission(Path(file))
     world = world_for(submission, name, settings.options, settings.seed)
     report = check_submission(submission, world, settings.gamma, kind)

@@ -35,6 +35,8 @@ class Choice(Widget, can_focus=True):
         self.words, self.value = words, value
 
     def render(self) -> Content:
+        if sum(len(word) + 6 for word in self.words.values()) > self.size.width + 2:
+            return Content.styled(f"< {self.words[self.value]} >", "bold")
         return Content("  ").join(
             Content.styled(f"(x) {word}", "bold") if key == self.value else Content(f"( ) {word}")
             for key, word in self.words.items()
@@ -75,6 +77,7 @@ class Form(ModalScreen[None]):
             yield Static(id="complaint", markup=False)
 
     def on_mount(self) -> None:
+        self.app.clear_notifications()
         self.set_focus(self.focus_chain[0])  # now, for keys that were typed ahead
 
     def fields(self) -> ComposeResult:

@@ -83,6 +83,8 @@ class Canvas:
 
     def title(self, name: str, detail: str = "") -> None:
         spans: list[Span] = [(f" {name} ", self.look.strong)]
+        if len(detail) > (room := self.width - len(name) - 6):
+            detail = "…" + detail[1 - room :] if room > 4 else ""
         self._on_frame(1, -1, [*spans, (f"· {detail} ", self.look.muted)] if detail else spans)
 
     def footnote(self, *spans: Span) -> None:

@@ -13,7 +13,7 @@ from bellcab_tui.panels.canvas import Canvas, Span, width_of
 from bellcab_tui.panels.look import Ink
 from bellcab_tui.panels.scene import Scene
 
-FULL_WIDTH = 47
+FULL_WIDTH = 48
 EQUATIONS = {
     Step.EVALUATE: "Evaluation: V(s) ← Σ π(a|s)·Q(s, a)",
     Step.ITERATE_VALUES: "Value iteration: V(s) ← max Q(s, a)",
@@ -91,7 +91,7 @@ def _in_full(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Ro
         for n, term in enumerate(terms):
             value = "end" if term.next_value is None else fit(term.next_value, digits)
             text = (
-                f"{'' if n else names[action][:9]:<8}{_chance(term.probability):>4}"
+                f"{'' if n else names[action][:8]:<8}{_chance(term.probability, 4):>5}"
                 f"{term.next_state:>{width}}{_reward(term.reward, 5):>5} + γ·{value:>{digits}}"
                 f"{'*' if term.fresh else ' '}"
             )
@@ -101,7 +101,7 @@ def _in_full(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Ro
             rows.append(Row(action, text))
     state, value = "s'", "V(s')"
     return (
-        f"action{'p':>6}{state:>{width}}{'r':>5}{value:>{digits + 5}}{'Q':>{digits + 3}}{'π':>4}",
+        f"action{'p':>7}{state:>{width}}{'r':>5}{value:>{digits + 5}}{'Q':>{digits + 3}}{'π':>4}",
         rows,
     )
 
@@ -109,7 +109,7 @@ def _in_full(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Ro
 def _outcomes(name: str, terms: list[Term], room: int) -> str:
     def product(term: Term, width: int) -> str:
         value = "end" if term.next_value is None else fit(term.next_value, width)
-        return f"{_chance(term.probability)}×{value}"
+        return f"{_chance(term.probability, 5)}×{value}"
 
     for lead, plus, width in ((f"{name}: ", " + ", 6), (f"{name} ", "+", 6), ("", "+", 5)):
         text = lead + plus.join(product(term, width) for term in terms)
@@ -130,7 +130,7 @@ def _conclusion(scene: Scene, shown: Backup, digits: int, emphasis: Ink) -> list
     made = choices(scene.problem, scene.snapshot, np.array([scene.state]))
     assert made
     if made.unsure[0]:
-        return [(f"lead {brief(made.lead[0], 1)} < θ/(1−γ): only noise", emphasis)]
+        return [(f"lead {brief(made.lead[0], 1)} < θ/(1−γ): may be noise", emphasis)]
     tied, name = int(made.tied.sum()), scene.world.actions[shown.action].name
     lead = f"{tied} actions tie" if tied > 1 else f"{name} by {brief(made.lead[0], 3)}"
     return ["V = ", (value, emphasis), f", best: {lead}"]
@@ -140,9 +140,9 @@ def _reward(reward: float, width: int) -> str:
     return text if len(text := brief(reward)) <= width else fit(reward, width)
 
 
-def _chance(chance: float) -> str:
-    if chance in (0, 1):
-        return "1" if chance else "·"
-    fraction = Fraction(chance).limit_denominator(9)
-    exact = abs(fraction - chance) < 1e-9 and len(brief(chance)) > 4
-    return str(fraction) if exact else text if len(text := brief(chance)) <= 4 else fit(chance, 4)
+def _chance(chance: float, width: int = 3) -> str:
+    """As a decimal, or as a fraction where only that fits and is exact."""
+    text, fraction = brief(chance), Fraction(chance).limit_denominator(9)
+    if len(text) <= width:
+        return text if chance else "·"
+    return str(fraction) if abs(fraction - chance) < 1e-9 else fit(chance, width)

@@ -29,13 +29,12 @@ def draw_curves(canvas: Canvas, region: Region, curves: list[Curve], floor: floa
     largest = max(float(c.y.max(where=np.isfinite(c.y), initial=floor)) for c in curves)
     low = math.floor(math.log10(floor))
     high = max(math.ceil(math.log10(largest)), low + 1)
-    last, labelled = area.height - 1, None
-    for y in range(area.height):
-        decade = round(high - (high - low) * y / max(last, 1))
-        if decade != labelled and (y in (0, last) or (y % 3 == 0 and y < last - 1)):
-            canvas.put(region.x, area.y + y, f"1e{decade}".rjust(AXIS_WIDTH - 1), canvas.look.muted)
-            labelled = decade
-        canvas.put(area.x - 1, area.y + y, "│", canvas.look.frame)
+    canvas.fill(Region(area.x - 1, area.y, 1, area.height), "│", canvas.look.frame)
+    every = math.ceil((high - low) / max(1, (area.height - 1) // 2))  # decades between labels
+    high = low + math.ceil((high - low) / every) * every
+    for decade in range(low, high + 1, every):
+        y = area.y + round((high - decade) / (high - low) * (4 * area.height - 1)) // 4
+        canvas.put(region.x, y, f"1e{decade}".rjust(AXIS_WIDTH - 1), canvas.look.muted)
 
     bits = np.zeros((area.height, area.width), dtype=int)
     ends = []

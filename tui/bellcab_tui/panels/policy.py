@@ -44,7 +44,7 @@ def draw_policy(canvas: Canvas, scene: Scene) -> None:
                     notes.add("lit: changed")
                 elif made.unsure[n]:
                     ink = look.frame
-                    notes.add("dim: only noise")
+                    notes.add("dim: may be noise")
             if scene.wrong_by and scene.wrong_by.costs[action, state] > 0:
                 text, ink = (text + WRONG)[-width:], Ink(look.bad, bold=True)
                 notes.add(f"{WRONG} not optimal")

@@ -47,8 +47,9 @@ def draw_standings(
     look = canvas.look
     canvas.title("Controls")
     heading, *rows = standings_table(frame.standings, canvas.width - 3)
-    canvas.put(3, 0, heading, look.muted)
+    top = int(canvas.height > len(rows))  # the heading is the first thing to go
+    canvas.put(3, top - 1, heading, look.muted)
     for number, row in enumerate(rows):
         ink = _ink(look, number)._replace(bold=True)
-        canvas.line(1, number + 1, (f"{LETTERS[number]} ", ink), row)
+        canvas.line(1, number + top, (f"{LETTERS[number]} ", ink), row)
     draw_speed(canvas, 1, len(rows) + 1, speed, change_speed)
