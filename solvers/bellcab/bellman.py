@@ -19,7 +19,8 @@ def action_values(model: Model, values: Floats, gamma: float, states: Ints | Non
     if states is not None:
         rows = np.arange(model.n_actions)[:, None] * model.n_states + states
         transitions, rewards = transitions[rows.ravel()], rewards[:, states]
-    q: Floats = (transitions @ (gamma * values)).reshape(rewards.shape)
+    q: Floats = (transitions @ values).reshape(rewards.shape)
+    q *= gamma
     q += rewards
     if gamma == 1:
         q[np.isnan(q)] = -np.inf  # a gamble between endless gain and endless loss

@@ -100,6 +100,15 @@ def test_the_layered_method_agrees_with_direct_solving(source, options, gamma, m
     assert ahead[:2] == approx(prospects(model, layered.policy, None)[:2], abs=1e-6)
 
 
+@pytest.mark.parametrize("gamma", [0.999, 1])
+def test_a_far_exit_that_pays_more_wins_over_a_near_one(gamma):
+    rows = [["."] * 80 for _ in range(80)]
+    rows[0][0], rows[5][5], rows[-1][-1] = "S", "1", "100"
+    solved = bellcab.solve(bellcab.load(list(map(" ".join, rows)), step_reward=-0.01), gamma=gamma)
+    steps = gamma ** np.arange(158)
+    assert solved.start_value == approx(100 * steps[-1] - 0.01 * steps.sum()) and solved.optimal
+
+
 def test_a_distant_start_gets_a_good_policy_though_its_value_is_tiny(monkeypatch):
     world = bellcab.load(generate_random_map(120, 0.95, seed=1))
     layered = bellcab.solve(world, gamma=0.95)

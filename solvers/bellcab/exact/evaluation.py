@@ -48,10 +48,14 @@ class Outlook(NamedTuple):
 def outlook(chain: Chain, time_limit: int | None) -> Outlook:
     if time_limit is None:
         sure = finishes(chain)
-        lost = _chance_of(chain.ending - chain.winning, chain)
-        won = 1 - lost if sure.all() and not lost.any() else _chance_of(chain.winning, chain)
-        same = np.array_equal(chain.rewards, chain.winning)
-        returns = won if same else chain_values(chain, 1.0)
+        losing = chain.ending - chain.winning
+        certain = sure.all() and not losing.any()
+        won = np.ones(len(sure)) if certain else _chance_of(chain.winning, chain)
+        lost = 1 - won if sure.all() else _chance_of(losing, chain)
+        # On a lake the reward is the winning itself, which saves solving for it again.
+        other = chain.rewards - chain.winning
+        same = not other[chain.transitions.indices].any()
+        returns = won + other if same else chain_values(chain, 1.0)
         return Outlook(returns, won, np.where(sure, 0.0, (1 - won - lost).clip(0, 1)))
     step = np.column_stack([chain.rewards, chain.winning, np.zeros_like(chain.rewards)])
     totals = np.zeros_like(step)

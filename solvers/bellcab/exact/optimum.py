@@ -15,6 +15,9 @@ from bellcab.model import Model
 from bellcab.progress import tick
 
 
+UNDERFLOW = 1e-280  # below this, floats lose digits, and a lead may be nothing but rounding
+
+
 class Optimum(NamedTuple):
     values: Floats
     q: Floats
@@ -52,13 +55,33 @@ def _policy_iteration(model: Model, gamma: float, policy: Ints) -> tuple[Floats,
         tick(f"solving, policy {len(seen) + 1}")
         values = chain_values(model.follow(policy), gamma, directly=True)
         q = action_values(model, values, gamma)
-        best = best_actions(q)
+        best = best_actions(q, slack=UNDERFLOW)
         kept = keeps_to(policy, best)
         # Only rounding can bring a policy back.
         if kept.all() or (mark := hash(policy.tobytes())) in seen:
             return values, q, policy
         seen.add(mark)
         policy = np.where(kept, policy, lowest(best))
+        if model.deterministic and model.n_states > DIRECT_UP_TO:
+            _spread(model, gamma, values.copy(), policy, np.flatnonzero(~kept))
+
+
+def _spread(model: Model, gamma: float, values: Floats, policy: Ints, states: Ints) -> None:
+    """Pass improvements on from neighbour to neighbour, changing `values` and `policy`.
+
+    Policy iteration would take a whole iteration for each step that the news has to travel.
+    """
+    n = model.n_states
+    sources = model.transitions.T.tocsr()
+    backups_left = 20 * n  # in a loop that pays, values would go on rising for ever
+    while len(states) and backups_left > 0:
+        tick("solving, passing improvements on")
+        backups_left -= len(states) + 100
+        q = action_values(model, values, gamma, states)
+        better = ~best_actions(np.vstack([values[states], q]), UNDERFLOW)[0]
+        states, q = states[better], q[:, better]
+        values[states], policy[states] = q.max(axis=0), q.argmax(axis=0)
+        states = np.unique(sources[states].indices % n)
 
 
 def _undiscounted(model: Model) -> Optimum:

@@ -49,7 +49,8 @@ def read_sheet(text: str) -> Sheet:
     aside = [
         n
         for n, name in enumerate(header)
-        if name in LABELS or (name and not any(_number(row[n : n + 1]) for row in (first, last)))
+        if (name in LABELS and "state" in header)
+        or (name and not any(_number(row[n : n + 1]) for row in (first, last)))
     ]
     if "format" in header and len(head[top]) != len(header):
         raise InputError("the rows do not have a cell under each heading: save it with commas")
