@@ -14,7 +14,6 @@ from bellcab.graph import finishes, may_enter, safe_actions
 from bellcab.model import Model
 from bellcab.progress import tick
 
-
 UNDERFLOW = 1e-280  # below this, floats lose digits, and a lead may be nothing but rounding
 
 
