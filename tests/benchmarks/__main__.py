@@ -1,4 +1,4 @@
-"""Print the whole table: `python tests/benchmarks [solvers] [commands] [screen] [tasks]`.
+"""Print the whole table: `python tests/benchmarks [commands] [screen] [solvers] [tasks]`.
 
 Each comparison is a ratio of two things timed in this same run.
 """
@@ -11,7 +11,8 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))  # for `support`
 
-PARTS = ("solvers", "commands", "screen", "tasks")
+# A child's peak memory starts from its parent's, so the commands go first, while this is small.
+PARTS = ("commands", "screen", "solvers", "tasks")
 
 print(
     f"{platform.platform(terse=True)}, {os.cpu_count()} cores, Python {platform.python_version()}\n"

@@ -1,7 +1,6 @@
 """The app: it holds the session and the tabs, and sends each key to its action."""
 
 import asyncio
-import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -70,9 +69,7 @@ class BellcabApp(App[None]):
         self.theme_changed_signal.subscribe(self, lambda theme: self.repaint())
         self.actions.arrange_for_lesson()
         # The solver waits for the first paint, which then need not compete with loading scipy.
-        painted = threading.Event()
-        self.session.solving.worker.submit(partial(painted.wait, 1), lambda _: None)
-        self.call_after_refresh(painted.set)
+        self.session.solving.worker.submit(partial(self.main.painted.wait, 1), lambda _: None)
         self._start_work(self.session.world.notes)
 
     def on_unmount(self) -> None:
@@ -149,6 +146,11 @@ class BellcabApp(App[None]):
 
     def repaint(self) -> None:
         self.main.repaint()
+
+    def give_way(self) -> None:
+        # Sharing the interpreter with a busy worker would make each paint take twice as long.
+        if not self.main.painted.wait(0.04):
+            self.main.painted.set()
 
     def complain(self, message: str) -> None:
         self.notify(printable(message), severity="error", markup=False, timeout=10)

@@ -14,6 +14,7 @@ def launch(setup: Setup, lesson: Lesson | None, ascii_only: bool) -> NoReturn:
     # A key passes through three threads. Each would wait out a busy worker's turn, 5 ms as a rule.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # no collection in mid-frame need walk through the imported modules
+    gc.enable()
     app = BellcabApp(setup, lesson, ascii_only)
     app.run()
     sys.stdout.flush()

@@ -1,5 +1,6 @@
 """The main screen: the bars, and the panels of whichever tab is in front."""
 
+import threading
 from collections.abc import Awaitable, Callable
 from inspect import isawaitable
 from typing import ClassVar, NamedTuple
@@ -68,6 +69,7 @@ class MainScreen(Screen[None]):
         self._view, self._press = view, press
         self._panels = [Panel() for _ in range(MOST_PANELS)]
         self.stale = False
+        self.painted = threading.Event()  # for other threads: nothing is waiting to be shown
 
     def compose(self) -> ComposeResult:
         yield from self._panels
@@ -93,6 +95,7 @@ class MainScreen(Screen[None]):
         """However often it is asked for, it is done once, after the keys that are waiting."""
         if not self.stale:
             self.stale = True
+            self.painted.clear()
             self.call_later(self._paint)
 
     def _paint(self) -> None:
@@ -103,6 +106,7 @@ class MainScreen(Screen[None]):
         ]
         for number, panel in enumerate(self._panels):
             panel.show(drawings[number] if number < len(drawings) else None, view.look)
+        self.call_after_refresh(self.painted.set)
 
     def _drawings(self, view: View) -> list[Drawing]:
         width, height = self.app.size

@@ -1,6 +1,7 @@
 """Tables in rows and columns: CSV, spreadsheet exports, and what pandas prints."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,13 @@ def read_sheet(text: str) -> Sheet:
     chunks: list[Floats] = []
     for start in range(0, len(body), CHUNK):
         tick(f"reading row {start:,}")
-        rows = cells(body[start : start + CHUNK])
+        some = body[start : start + CHUNK]
+        if "format" in labels:  # as bellcab saved it, numpy reads it three times as fast
+            with suppress(ValueError):
+                kept = [n for n in range(len(header)) if n not in aside]
+                chunks.append(np.loadtxt(some, delimiter=",", comments=None, usecols=kept, ndmin=2))
+                continue
+        rows = cells(some)
         for n in reversed(aside):
             for row in rows:
                 del row[n : n + 1]

@@ -29,6 +29,8 @@ def _run(argv: list[str]) -> int:
     except UsageError as error:
         return output.refuse(str(error))
 
+    # Nothing here multiplies dense matrices, and starting BLAS's threads slows every launch.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from bellcab.errors import InputError
     from bellcab_tui.cli.commands import COMMANDS
 

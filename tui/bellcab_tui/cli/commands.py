@@ -1,6 +1,7 @@
 """What each command does. Each returns its exit status."""
 
 import csv
+import gc
 import io
 import json
 import sys
@@ -103,6 +104,7 @@ def open_app(given: Given, output: Output) -> int:
 def _launch(setup: Setup, output: Output, lesson: Lesson | None = None) -> int:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the app needs a terminal: without one, use `bellcab solve`")
+    gc.disable()  # until the app is imported: see `launch`
     from bellcab_tui.launch import launch
 
     output.clear_progress()

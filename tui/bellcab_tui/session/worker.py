@@ -29,6 +29,9 @@ class Host(Protocol):
 
     def repaint(self) -> None: ...
 
+    def give_way(self) -> None:
+        """Hold up the calling worker while the UI thread has something to paint."""
+
     def complain(self, message: str) -> None: ...
 
 
@@ -106,6 +109,8 @@ class Worker:
         def listen(doing: str) -> None:
             if not live():
                 raise Cancelled
+            if self.doing:
+                self.host.give_way()
             if time.monotonic() > self._report_due:
                 self._report_due = float("inf")  # until the UI has taken this report
                 self.host.post(partial(self._report, live, doing, done, meanwhile and meanwhile()))
