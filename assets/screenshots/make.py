@@ -36,7 +36,7 @@ def animation():
 
 
 def stills():
-    with Terminal("--state", "328", "--at", "end") as user:
+    with Terminal("--state", "328", "--seed", "0", "--at", "end") as user:
         shot(user, shows="Converged").save(HERE / "solve.png")
         shot(user, "2", "up", "right", "left", shows="step 3").save(HERE / "play.png")
         shot(user, "4", "end", shows="all are optimal").save(HERE / "compare.png")

@@ -28,8 +28,9 @@ def draw_values(canvas: Canvas, scene: Scene) -> None:
         text, ground, below = fit(value, width, decimals), look.heat[steps[n]], ""
         if layout.blank[place.row, place.column] and state != scene.state:
             tile = layout.tile(place)
-            ground, text = ground_of(tile, look), text if value == 0 else ""
-            text = "" if tile.sprite == "wall" else text
+            text = text if value == 0 and tile.sprite != "wall" else ""
+            # A hole's own colour, behind a number, would be read off the heat scale.
+            ground = look.colours["road"] if text else ground_of(tile, look)
         ink = Ink(legible_on(ground), underline=state in scene.next_states)
         if before is not None and text and text != fit(float(before[n]), width, decimals):
             change = value - float(before[n])
