@@ -45,6 +45,11 @@ def lowest(actions: Mask) -> Ints:
     return chosen
 
 
+def greedy(q: Floats) -> Ints:
+    """Each state's lowest-numbered best action."""
+    return lowest(best_actions(q))
+
+
 def under(policy: Policy, table: Floats) -> Floats:
     """Σ π(a|s)·table[a, s], for each state."""
     if policy.ndim == 1:

@@ -7,7 +7,7 @@ bumping the wall is worth as much as stepping towards the goal.
 import numpy as np
 
 from bellcab.arrays import Floats, Ints, Mask, some_action
-from bellcab.bellman import best_actions, lowest
+from bellcab.bellman import best_actions, greedy, lowest
 from bellcab.graph import can_reach, finishes, routes_to, safe_actions
 from bellcab.model import Model
 
@@ -17,7 +17,7 @@ def finishing_policy(model: Model, q: Floats, slack: float = 0.0) -> Ints:
 
     Where the policy would otherwise not arrive, actions within `slack` of the best count as tied.
     """
-    policy = lowest(best_actions(q))
+    policy = greedy(q)
     chain = model.follow(policy)
     if (can_reach(chain.winning > 0, chain.transitions) | model.terminal).all():
         return policy

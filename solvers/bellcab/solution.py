@@ -8,7 +8,7 @@ from typing import Any
 import scipy
 
 from bellcab.arrays import Floats, Ints
-from bellcab.bellman import action_values, best_actions, lowest
+from bellcab.bellman import action_values, greedy
 from bellcab.exact.answer import at_start, prospects
 from bellcab.problem import Problem
 from bellcab.records import as_record
@@ -80,9 +80,7 @@ def solve_world(world: World, settings: Settings) -> Solution:
 
     truth = problem.truth()
     if last.policy.ndim == 2:  # stopped before the first improvement
-        last = last.but(
-            policy=lowest(best_actions(action_values(problem.model, last.values, problem.gamma)))
-        )
+        last = last.but(policy=greedy(action_values(problem.model, last.values, problem.gamma)))
     optimal = truth.is_optimal(last.policy)
     ahead = prospects(world.model, last.policy, world.time_limit)
     return Solution(

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bellcab.bellman import action_values, best_actions, keeps_to, lowest
+from bellcab.bellman import action_values, best_actions, greedy, keeps_to, lowest
 from bellcab.bookkeeping import after_improving, after_iterating, after_sweeping, settled
 from bellcab.problem import Problem
 from bellcab.progress import tick
@@ -58,7 +58,7 @@ def iterate_values(problem: Problem, now: Snapshot) -> Snapshot:
     """v(s) ← max q(s, a), for every state. The policy is the greedy one."""
     values = problem.optimality_sweep(now.sweep_start)
     q = action_values(problem.model, values, problem.gamma)
-    return after_iterating(problem, now, values, lowest(best_actions(q)))
+    return after_iterating(problem, now, values, greedy(q))
 
 
 def run(problem: Problem, start: Snapshot | None = None) -> Iterator[Snapshot]:

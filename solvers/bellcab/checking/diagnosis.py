@@ -82,7 +82,8 @@ class Doctor:
         gammas = [gamma]
         if infer:
             # In an unfinished table, the states that have settled agree on γ.
-            ratios = implied_gammas(self.model, measure, gamma, uniform=False).round(3)
+            ahead = _next_values(self.model, measure, uniform=False)
+            ratios = implied_gammas(self.model, measure, ahead, gamma, uniform=False).round(3)
             seen, counts = np.unique(
                 ratios[(ratios >= SMALLEST_GAMMA) & (ratios <= 1)], return_counts=True
             )
@@ -176,9 +177,9 @@ def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) ->
 
 def fitted_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> list[float]:
     """The γ with which most states satisfy the Bellman equation: roundest first, then others."""
-    gamma = guess
+    gamma, ahead = guess, _next_values(model, measure, uniform)
     for _ in range(6):  # which action is greedy depends on γ in turn
-        ratios = implied_gammas(model, measure, gamma, uniform)
+        ratios = implied_gammas(model, measure, ahead, gamma, uniform)
         gamma = float(np.median(ratios)) if len(ratios) else guess
     if not SMALLEST_GAMMA <= gamma <= 1.005:
         return [guess, *USUAL_GAMMAS]
@@ -188,9 +189,10 @@ def fitted_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -
     return list(dict.fromkeys([*ordered, *sorted(USUAL_GAMMAS, key=lambda g: abs(g - gamma))]))
 
 
-def implied_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> Floats:
+def implied_gammas(
+    model: Model, measure: Measure, ahead: Floats, guess: float, uniform: bool
+) -> Floats:
     """v = r + γ·v' solved for γ, in each state where v' is large enough to tell."""
-    ahead = _next_values(model, measure, uniform)
     if uniform and measure.kind == "values":
         policy = model.uniform_policy()
     else:

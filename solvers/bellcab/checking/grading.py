@@ -3,14 +3,14 @@
 import numpy as np
 
 from bellcab.arrays import Floats, Ints, Mask, Policy, difference
-from bellcab.bellman import action_values, best_actions, lowest, under
+from bellcab.bellman import action_values, best_actions, greedy, under
 from bellcab.checking.diagnosis import Doctor, Finding, fitted_gammas
 from bellcab.checking.fitting import Table
 from bellcab.checking.hints import hints
 from bellcab.checking.measures import RIGHT, Measure
 from bellcab.checking.report import Mistake, Report, WrongValue
 from bellcab.exact.answer import CLOSE, Answer, prospects
-from bellcab.exact.evaluation import policy_values
+from bellcab.exact.evaluation import chain_values
 from bellcab.finishing import finishing_policy
 from bellcab.graph import finishes, loops, reached_from
 from bellcab.model import Model
@@ -48,9 +48,9 @@ def grade(table: Table, world: World, gamma: float | None = None) -> Report:
     reached = reached_from(starts, chain)
 
     if measure is None:
-        lost = difference(truth.values, policy_values(model, policy, gamma))
-        max_error = 0.0 if acts_optimally else float(lost[reached].max())
+        max_error = 0.0
         if not acts_optimally:
+            max_error = float(difference(truth.values, chain_values(chain, gamma))[reached].max())
             findings += doctor.of_policy(policy, gamma)
     else:
         max_error = float(measure.errors(_expected(measure, truth)).max())
@@ -106,7 +106,7 @@ def _policy_of(measure: Measure, their_model: Model, truth: Answer) -> Policy:
         # Values that are right to within an error cannot tell actions apart any more finely.
         errors = measure.errors(truth.values)
         slack = 2 * min(float(errors.max()), measure.allowance(truth.values))
-    first = lowest(best_actions(q))
+    first = greedy(q)
     close = RIGHT * np.abs(truth.values) + measure.allowance(truth.values, 0.0)
     known = np.abs(difference(measure.values, truth.values)) <= close
     if measure.kind == "values":

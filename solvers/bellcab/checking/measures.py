@@ -22,9 +22,10 @@ class Measure:
         self.rounding = _rounding(self.numbers)
         self._missing = table.missing
         # What play never reaches may be left at zero, as learning from play leaves it.
-        self.counted: Mask = playable(model) | (self.values != 0)
-        if self.kind == "q":
-            self.counted = playable(model) & ~model.terminal
+        played = playable(model)
+        self.counted: Mask = (
+            played & ~model.terminal if self.kind == "q" else played | (self.values != 0)
+        )
         usable = self.counted & np.isfinite(self.values)
         self.probe = int(np.where(usable, self.values, np.inf).argmin())  # as a rule, settles last
         self.own_allowance = SAME * largest(self.numbers) + self.rounding

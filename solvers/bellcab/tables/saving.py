@@ -15,7 +15,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 from bellcab.arrays import Floats, Ints
-from bellcab.bellman import action_values, best_actions, lowest
+from bellcab.bellman import action_values, greedy
 from bellcab.errors import InputError, quote
 from bellcab.parsing import as_text
 from bellcab.problem import Problem
@@ -39,7 +39,7 @@ def save_tables(path: Path, world: World, problem: Problem, snapshot: Snapshot) 
     policy = snapshot.policy
     q = action_values(problem.model, snapshot.values, problem.gamma).T
     if policy.ndim == 2:  # still random: save what an improvement would choose
-        policy = lowest(best_actions(q.T))
+        policy = greedy(q.T)
     # A file's absolute path works from any folder, and no spreadsheet takes it for a formula.
     name = os.path.abspath(world.name) if os.path.isfile(world.name) else world.name  # noqa: PTH100, PTH113
     options = urlencode({key: as_text(value) for key, value in world.options.items()})

@@ -10,7 +10,7 @@ from bellcab.errors import InputError
 from bellcab.text import filled_lines
 from bellcab.worlds import grid, lake, table, taxi
 from bellcab.worlds.options import Option
-from bellcab.worlds.world import World
+from bellcab.worlds.world import MOST_STATES, World
 
 LARGEST_FILE = 128_000_000  # bytes; a JSON table of 2,000,000 states and two actions fits
 LARGEST_MAP = 24_000_000  # characters; a dozen for each of the most cells that there may be
@@ -31,7 +31,7 @@ def read_map(text: str, title: str) -> Plan:
         except (ValueError, RecursionError) as error:
             raise InputError(f"this is not valid JSON: {error}") from None
     if len(text) > LARGEST_MAP:
-        raise InputError("the map is too large: the limit is 2,000,000 states")
+        raise InputError(f"the map is too large: the limit is {MOST_STATES:,} states")
     lines = filled_lines(text)
     if not lines:
         raise InputError("the map is empty: draw a Taxi map, a lake or a grid")

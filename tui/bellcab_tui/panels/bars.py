@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from bellcab.lessons import TABS
 from bellcab_tui.panels.canvas import Canvas, width_of
 from bellcab_tui.panels.look import BLACK, Ink
 
-TABS = ("solve", "play", "agent", "compare")
 Hint = tuple[str, str]  # a key, and what it does just now
 
 

@@ -130,7 +130,7 @@ def _draw_plot(
         Curve(x, points["delta"], Ink(look.cool), "Δ"),
         Curve(x, points["error"], Ink(look.accent), "E"),
     ]
-    draw_curves(canvas, region, curves, floor=max(min(theta, 0.01) / 10, 1e-17))
+    draw_curves(canvas, region, curves, theta)
 
 
 def _draw_timeline(canvas: Canvas, y: int, frame: Frame, go_to: Callable[[int], None]) -> None:

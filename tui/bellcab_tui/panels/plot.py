@@ -21,11 +21,12 @@ class Curve(NamedTuple):
     label: str  # written on the curve, so that colour is not all that tells curves apart
 
 
-def draw_curves(canvas: Canvas, region: Region, curves: list[Curve], floor: float) -> Region:
-    """Anything below `floor` is drawn on it. Returns the part of the region right of the axis."""
+def draw_curves(canvas: Canvas, region: Region, curves: list[Curve], theta: float) -> Region:
+    """The axis ends a little below θ. Returns the part of the region right of the axis."""
     area = region.shrink((0, 0, 0, AXIS_WIDTH))
     if area.width < 2 or area.height < 1:
         return area
+    floor = max(min(theta, 0.01) / 10, 1e-17)
     largest = max(float(c.y.max(where=np.isfinite(c.y), initial=floor)) for c in curves)
     low = math.floor(math.log10(floor))
     high = max(math.ceil(math.log10(largest)), low + 1)

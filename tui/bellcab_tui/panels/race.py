@@ -33,7 +33,7 @@ def draw_errors(canvas: Canvas, frame: RaceFrame, theta: float) -> None:
 
     curves = [curve(*each) for each in enumerate(frame.standings)]
     region = Region(0, 0, canvas.width - 1, canvas.height - 1)
-    area = draw_curves(canvas, region, curves, floor=max(min(theta, 0.01) / 10, 1e-17))
+    area = draw_curves(canvas, region, curves, theta)
     free = 0
     for sweeps in (0, *(m * 10**e for e in range(9) for m in (1, 3))):
         x = area.x + int(math.log1p(sweeps) / span * (area.width - 0.5))

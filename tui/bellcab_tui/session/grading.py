@@ -36,18 +36,20 @@ class Grader:
     def grade_if_quick(self, policy: Policy) -> None:
         """For a worker that is making a frame, so that the grade is there when it is shown."""
         if self.world.model.n_states * (self.world.time_limit or 200) <= QUICK_UP_TO:
-            self._grade(policy)
+            self.grade(policy)
 
     def _catch_up(self, _: object = None) -> None:
         policy = self._wanted
         if policy is not None and self.result == GRADING and not self.worker.pending:
-            self.worker.submit(lambda: self._grade(policy), self._catch_up, lambda message: None)
+            self.worker.submit(lambda: self.grade(policy), self._catch_up, lambda message: None)
 
-    def _grade(self, policy: Policy) -> None:
-        if (mark := _mark(policy)) not in self._known:
+    def grade(self, policy: Policy) -> Prospects:
+        """For any worker: it may take long, but not twice for one policy."""
+        if (known := self._known.get(mark := _mark(policy))) is None:
             if len(self._known) >= REMEMBERED:
                 self._known.clear()
-            self._known[mark] = prospects(self.world.model, policy, self.world.time_limit)
+            known = self._known[mark] = prospects(self.world.model, policy, self.world.time_limit)
+        return known
 
 
 def worth_grading(policy: Policy) -> bool:

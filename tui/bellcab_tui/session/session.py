@@ -18,7 +18,7 @@ class Session:
         self.grader = Grader(host, world)
         self.solving = Solving(host, problem, self.grader, start)
         self.playing = Playing(host, world, problem, score)
-        self.watching = Watching(host, world, problem, start if report else None)
+        self.watching = Watching(host, world, problem, self.grader, start if report else None)
         self.racing = Racing(host, problem)
         self._parts = (self.solving, self.playing, self.watching, self.racing)
 

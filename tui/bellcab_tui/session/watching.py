@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from bellcab.episode import Agent, End, Episode, Route, Tally
-from bellcab.exact.answer import Prospects, prospects
+from bellcab.exact.answer import Prospects
 from bellcab.problem import Problem
 from bellcab.snapshot import Snapshot
 from bellcab.worlds.world import World
-from bellcab_tui.session.grading import worth_grading
+from bellcab_tui.session.grading import Grader, worth_grading
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.seeds import Draw
 from bellcab_tui.session.worker import Host
@@ -38,9 +38,11 @@ class _Driver:
 
 
 class Watching(Runner[AgentFrame]):
-    def __init__(self, host: Host, world: World, problem: Problem, pupil: Snapshot | None) -> None:
+    def __init__(
+        self, host: Host, world: World, problem: Problem, grader: Grader, pupil: Snapshot | None
+    ) -> None:
         super().__init__(host)
-        self.world, self.problem = world, problem
+        self.world, self.problem, self.grader = world, problem, grader
         self.pupil = pupil  # None: the optimal agent drives
         self._draw = Draw.first(problem.settings)
         self._env: Any = None
@@ -111,9 +113,9 @@ class Watching(Runner[AgentFrame]):
         snapshot = self.pupil or self.problem.optimal_snapshot()
         if self._driver is None or self._driver.snapshot is not snapshot:
             agent = Agent(world, snapshot.policy, self._draw.seed)
-            ahead = UNKNOWN
-            if worth_grading(snapshot.policy):
-                ahead = prospects(world.model, snapshot.policy, world.time_limit)
+            ahead = (
+                self.grader.grade(snapshot.policy) if worth_grading(snapshot.policy) else UNKNOWN
+            )
             self._driver, self._route = _Driver(snapshot, agent, ahead, Tally()), None
         if self._route is None:
             self._play(self._draw)

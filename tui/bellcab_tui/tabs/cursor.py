@@ -63,5 +63,6 @@ class Cursor:
         if np.allclose(now.values[states], truth.values[states], rtol=0, atol=NEAR * truth.scale):
             return True
         old = now.old_policy
-        settled = old is not None and now.improvements > 0
-        return settled and old is not None and not under(old[states], truth.costs[:, states]).any()
+        if old is None or not now.improvements:
+            return False
+        return not under(old[states], truth.costs[:, states]).any()
