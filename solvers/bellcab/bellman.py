@@ -10,7 +10,8 @@ import numpy as np
 from bellcab.arrays import Floats, Ints, Mask, Policy
 from bellcab.model import Model
 
-TIE = 1e-12  # of a state's largest |Q|: anything closer is rounding
+TIE = 1e-12  # of the best action's |Q|: anything closer is rounding
+ROUNDING = 8 * np.finfo(float).eps  # of the terms that were added up
 
 
 def action_values(model: Model, values: Floats, gamma: float, states: Ints | None = None) -> Floats:
@@ -27,14 +28,19 @@ def action_values(model: Model, values: Floats, gamma: float, states: Ints | Non
     return q
 
 
-def best_actions(q: Floats, slack: float = 0.0) -> Mask:
-    """Which actions are tied for best in each state."""
+def best_actions(q: Floats, slack: Floats | float = 0.0, tie: float = TIE) -> Mask:
+    """Which actions are tied for best in each state. A bad action has no say in that."""
     best = q.max(axis=0)
-    scale = np.maximum(best, -q.min(axis=0))
-    if not np.isfinite(scale).all():
-        scale = np.abs(q).max(axis=0, where=np.isfinite(q), initial=0.0)
-    tied: Mask = q >= best - (TIE * scale + slack)
+    size = np.minimum(np.abs(best), 1e300)  # only an infinity ties with an infinity
+    tied: Mask = q >= best - (tie * size + slack)
     return tied
+
+
+def term_sizes(model: Model, values: Floats, gamma: float, policy: Ints) -> Floats:
+    """|r| + γ·Σ p·|v(s')| for each state's action: what its Q would be if nothing cancelled."""
+    sizes = np.abs(values, out=np.zeros(len(values)), where=np.isfinite(values))
+    ahead = (model.transitions @ sizes).reshape(model.rewards.shape)
+    return np.abs(under(policy, model.rewards)) + gamma * under(policy, ahead)
 
 
 def lowest(actions: Mask) -> Ints:

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from bellcab.arrays import Floats, Ints, largest
-from bellcab.bellman import action_values
+from bellcab.bellman import action_values, best_actions
 from bellcab.finishing import finishing_policy
 from bellcab.problem import Problem
 from bellcab.snapshot import Landmark, Milestone, Snapshot, Step, Stop
@@ -109,5 +109,6 @@ def _conclude(problem: Problem, now: Snapshot, stable: bool) -> Snapshot:
         stop = Stop.CONVERGED
     else:
         stop = Stop.CYCLING
-    policy = finishing_policy(problem.model, action_values(problem.model, values, problem.gamma))
+    q = action_values(problem.model, values, problem.gamma)
+    policy = finishing_policy(problem.model, best_actions(q))
     return now.but(values=values, basis=values, policy=policy, stop=stop)

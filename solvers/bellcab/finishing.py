@@ -6,22 +6,18 @@ bumping the wall is worth as much as stepping towards the goal.
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints, Mask, some_action
-from bellcab.bellman import best_actions, greedy, lowest
+from bellcab.arrays import Ints, Mask, some_action
+from bellcab.bellman import lowest
 from bellcab.graph import can_reach, finishes, routes_to, safe_actions
 from bellcab.model import Model
 
 
-def finishing_policy(model: Model, q: Floats, slack: float = 0.0) -> Ints:
-    """The greedy policy, but for taking a tied action where only that leads to the goal.
-
-    Where the policy would otherwise not arrive, actions within `slack` of the best count as tied.
-    """
-    policy = greedy(q)
+def finishing_policy(model: Model, tied: Mask) -> Ints:
+    """Each state's lowest-numbered tied action, or another where only that leads to the goal."""
+    policy = lowest(tied)
     chain = model.follow(policy)
     if (can_reach(chain.winning > 0, chain.transitions) | model.terminal).all():
         return policy
-    tied = best_actions(q, slack)
     safe = safe_actions(model, tied)
     sure = some_action(safe)
     allowed = np.where(sure, safe, tied)

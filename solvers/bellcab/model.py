@@ -128,6 +128,13 @@ class Model:
         """The model that is solved by code which forgets the `done` flag."""
         return replace(self, done=np.zeros_like(self.done))
 
+    def paying(self, rewards: Floats) -> "Model":
+        """The same moves, for these expected rewards at [action, state]."""
+        other = replace(self, reward=np.repeat(rewards.ravel(), np.diff(self.first)))
+        shared = ("transitions", "ending", "winning", "deterministic")
+        vars(other).update({name: getattr(self, name) for name in shared}, rewards=rewards)
+        return other
+
     def _chance_of(self, outcomes: Ints) -> Floats:
         rows = np.searchsorted(self.first, outcomes.astype(self.first.dtype), side="right") - 1
         chance = np.zeros(len(self.first) - 1)

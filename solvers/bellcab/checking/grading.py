@@ -9,7 +9,7 @@ from bellcab.checking.fitting import Table
 from bellcab.checking.hints import hints
 from bellcab.checking.measures import RIGHT, Measure
 from bellcab.checking.report import Mistake, Report, WrongValue
-from bellcab.exact.answer import CLOSE, Answer, prospects
+from bellcab.exact.answer import Answer, prospects
 from bellcab.exact.evaluation import chain_values
 from bellcab.finishing import finishing_policy
 from bellcab.graph import finishes, loops, reached_from
@@ -115,7 +115,7 @@ def _policy_of(measure: Measure, their_model: Model, truth: Answer) -> Policy:
         known |= (under(first, truth.costs) == 0) & ~best_actions(q).all(axis=0)
     allowed = np.where(known, best_actions(q, slack), np.arange(len(q))[:, None] == first)
     ranked = np.where(allowed, -np.minimum(truth.costs, 1e300), -np.inf)
-    return finishing_policy(truth.model, ranked)
+    return finishing_policy(truth.model, best_actions(ranked))
 
 
 def _gamma_of_learned(doctor: Doctor, measure: Measure, guess: float) -> float:
@@ -147,7 +147,7 @@ def _costliest(truth: Answer, policy: Policy, reached: Mask) -> tuple[Mistake, .
         )
         return Mistake(s, int(action), int(truth.policy[s]), float(costs[s]))
 
-    return tuple(mistake(s) for s in _worst(costs, CLOSE * truth.scale))
+    return tuple(mistake(s) for s in _worst(costs, truth.tolerance))
 
 
 def _largest_errors(measure: Measure, truth: Answer) -> tuple[WrongValue, ...]:
@@ -162,6 +162,6 @@ def _largest_errors(measure: Measure, truth: Answer) -> tuple[WrongValue, ...]:
     return tuple(wrong(s) for s in _worst(measure.errors(expected), measure.allowance(expected)))
 
 
-def _worst(amounts: Floats, above: float) -> list[int]:
+def _worst(amounts: Floats, above: Floats | float) -> list[int]:
     states = np.flatnonzero(amounts > above)
     return [int(s) for s in states[np.argsort(-amounts[states], kind="stable")[:LISTED]]]

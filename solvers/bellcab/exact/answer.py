@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bellcab.arrays import Floats, Mask, Policy, difference, largest
-from bellcab.bellman import best_actions, under
+from bellcab.bellman import ROUNDING, TIE, best_actions, keeps_to, term_sizes, under
 from bellcab.exact.evaluation import chain_values, outlook
-from bellcab.exact.optimum import find_optimum
+from bellcab.exact.layered import CLOSE
+from bellcab.exact.linear import SHORT
+from bellcab.exact.optimum import UNDERFLOW, find_optimum, stakes
 from bellcab.graph import finishes
 from bellcab.model import Model
-
-CLOSE = 1e-6  # of the largest |V*|: a policy that loses no more than this is optimal
 
 
 class Prospects(NamedTuple):
@@ -59,8 +59,18 @@ class Answer:
     def costs(self) -> Floats:
         """V*(s) − Q*(s, a), at [a, s]. Every tied best action costs exactly nothing."""
         costs = -difference(self.q, self.q.max(axis=0))
-        costs[best_actions(self.q, 2 * self.error)] = 0.0
+        costs[best_actions(self.q, 2 * self.error + ROUNDING * self._sizes)] = 0.0
         return costs
+
+    @cached_property
+    def tolerance(self) -> Floats:
+        """By state, the most that a policy may lose from there and be called optimal."""
+        at_stake = stakes(self.model, self.gamma, self.values, self._sizes)
+        return np.maximum(CLOSE * at_stake, self.error) + 2 * TIE * self._sizes + UNDERFLOW
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        return term_sizes(self.model, self.values, self.gamma, self.policy)
 
     @cached_property
     def can_finish(self) -> Mask:
@@ -72,20 +82,21 @@ class Answer:
 
     def optimal_from(self, policy: Policy) -> Mask:
         """The states from which the policy earns V*, and finishes if an optimal policy does."""
+        if np.array_equal(policy, self.policy):
+            return np.ones(len(policy), dtype=bool)
         chain = self.model.follow(policy)
-        ends = finishes(chain)
-        result: Mask = ends | ~self.can_finish
-        # Never paying for a mistake is enough, but at γ = 1 only for a policy that ends.
-        sound = self.gamma < 1 or (ends.all() and np.isfinite(self.values).all())
-        if sound and not under(policy, self.costs).any():
+        result: Mask = finishes(chain) | ~self.can_finish
+        # Keeping to tied actions is enough, unless rounding has very long to add up.
+        if self.gamma <= 1 - 1 / SHORT and keeps_to(policy, best_actions(self.q)).all():
             return result
-        lost = difference(self.values, chain_values(chain, self.gamma))
-        result &= lost <= CLOSE * self.scale
+        result &= difference(self.values, chain_values(chain, self.gamma)) <= self.tolerance
         return result
 
     def is_optimal(self, policy: Policy) -> bool:
-        """In every state."""
+        """Whether it is optimal from every state."""
+        if np.array_equal(policy, self.policy):
+            return True
         # A policy loses at least what its next action costs, which is far quicker to find out.
-        if under(policy, self.costs).max() > CLOSE * self.scale:
+        if (under(policy, self.costs) > self.tolerance).any():
             return False
         return bool(self.optimal_from(policy).all())

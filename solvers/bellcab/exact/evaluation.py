@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bellcab.arrays import Floats, Mask, Policy, largest
-from bellcab.errors import InputError
+from bellcab.arrays import Floats, Mask, Policy
+from bellcab.bellman import TIE
 from bellcab.exact.layered import layered_values
+from bellcab.exact.linear import solve_chain
 from bellcab.graph import can_reach, finishes, loops
 from bellcab.model import Chain, Model
 from bellcab.progress import tick
@@ -27,9 +28,13 @@ def chain_values(chain: Chain, gamma: float, directly: bool = False) -> Floats:
     loop = loops(chain)
     numbers, cuts = np.unique(loop, return_index=True)
     numbers, cuts = numbers[numbers >= 0], cuts[numbers >= 0]
-    values = _solve(_stopping_at(np.isin(np.arange(len(loop)), cuts), chain), 1.0, directly)
+    opened = _stopping_at(np.isin(np.arange(len(loop)), cuts), chain)
+    values = _solve(opened, 1.0, directly)
     lap = chain.rewards[cuts] + chain.transitions[cuts] @ values
-    gaining = np.isin(loop, numbers[lap > 1e-12 * largest(chain.rewards)])
+    if (lap > 0).any():
+        sizes = _solve(opened._replace(rewards=np.abs(opened.rewards)), 1.0, directly)
+        lap -= TIE * (np.abs(chain.rewards[cuts]) + chain.transitions[cuts] @ sizes)
+    gaining = np.isin(loop, numbers[lap > 0])
     # Rewards that swing up and down for ever have no total; that is counted as a loss.
     losing = (loop >= 0) & (chain.rewards != 0) & ~gaining
     values[can_reach(gaining, chain.transitions)] = np.inf
@@ -53,9 +58,8 @@ def outlook(chain: Chain, time_limit: int | None) -> Outlook:
         won = np.ones(len(sure)) if certain else _chance_of(chain.winning, chain)
         lost = 1 - won if sure.all() else _chance_of(losing, chain)
         # On a lake the reward is the winning itself, which saves solving for it again.
-        other = chain.rewards - chain.winning
-        same = not other[chain.transitions.indices].any()
-        returns = won + other if same else chain_values(chain, 1.0)
+        same = not (chain.rewards != chain.winning)[chain.transitions.indices].any()
+        returns = chain.rewards + chain.transitions @ won if same else chain_values(chain, 1.0)
         return Outlook(returns, won, np.where(sure, 0.0, (1 - won - lost).clip(0, 1)))
     step = np.column_stack([chain.rewards, chain.winning, np.zeros_like(chain.rewards)])
     totals = np.zeros_like(step)
@@ -93,20 +97,9 @@ def _solve(chain: Chain, gamma: float, directly: bool = False) -> Floats:
         return _by_doubling(chain, gamma)
     if n > DIRECT_UP_TO and not directly:
         rewards, ending = chain.rewards[None], chain.ending[None]
-        values = layered_values(transitions, rewards, ending, chain.winning > 0, gamma)
-        if values is not None:
-            return values
-    system = (scipy.sparse.eye_array(n, format="csr") - gamma * transitions).tocsc()
-    # The diagonal dominates, so no pivoting is needed, and without it tiny values stay accurate.
-    try:
-        factors = scipy.sparse.linalg.splu(system, diag_pivot_thresh=0, relax=1, panel_size=1)
-    except RuntimeError:
-        raise InputError(
-            "episodes here end so rarely that floating point cannot tell it from never: "
-            "use a gamma below 1 and --set max_episode_steps=N"
-        ) from None
-    solution: Floats = factors.solve(chain.rewards)
-    return solution
+        if estimate := layered_values(transitions, rewards, ending, chain.winning > 0, gamma):
+            return estimate.values
+    return solve_chain(chain, gamma)
 
 
 def _by_doubling(chain: Chain, gamma: float) -> Floats:
@@ -114,10 +107,11 @@ def _by_doubling(chain: Chain, gamma: float) -> Floats:
     n = len(chain.rewards)
     ahead = np.full(n + 1, n)  # n: the episode is over
     ahead[np.flatnonzero(np.diff(chain.transitions.indptr))] = chain.transitions.indices
-    values, discount = np.append(chain.rewards, 0.0), gamma
-    for _ in range(64):  # by then even the largest γ below 1 has come to nothing
+    values = np.append(chain.rewards, 0.0)
+    for doublings in range(64):  # by then even the largest γ below 1 has come to nothing
+        discount = gamma**2.0**doublings
         if discount == 0 or ahead.min() == n:
             break
         values += discount * values.take(ahead)
-        ahead, discount = ahead.take(ahead), discount * discount
+        ahead = ahead.take(ahead)
     return values[:n]

@@ -6,6 +6,8 @@ layers take turns, each reading the other's new values, and each is one block of
 
 The answer is certain, not hoped for: with a Bellman residual of ε, no value is further from
 the truth than ε times the horizon, which is 1/(1−γ), or at γ = 1 the expected episode length.
+Far from the goal that bound may exceed all that is at stake, so there each value must also
+settle in proportion to it.
 """
 
 from typing import NamedTuple
@@ -14,51 +16,61 @@ import numpy as np
 import scipy
 
 from bellcab.arrays import Floats, Ints, Mask, Sparse, largest
+from bellcab.bellman import ROUNDING
 from bellcab.graph import routes_to
 from bellcab.progress import tick
 
 WINDOW = 8  # pairs of layers
 WARM_UP, MOST_STALLS = 3, 8  # slides on which the window hardly moved
 PATIENCE = 500  # whole sweeps an action, after which direct solving is the better bet
-ROUNDING = 8 * np.finfo(float).eps
+LONGEST = 1e6  # steps of horizon, past which rounding would hide too large a residual
+CLOSE = 1e-6  # the error that is allowed: at most this, and at most this share of the stake
 
 
-def allowed_error(scale: float) -> float:
-    """How far from the truth values of this size may be."""
-    return max(min(1e-6, 3e-7 * scale), 1e-11 * scale)
+class Estimate(NamedTuple):
+    values: Floats
+    error: Floats  # by state, how far the value may be from the truth
+
+
+def value_floor(rewards: Floats, gamma: float) -> float:
+    """What no state can be worth less than, if γ < 1: the worst of the best rewards, for ever."""
+    return min(0.0, float(rewards.max(axis=0).min())) / (1 - gamma)
 
 
 def layered_values(
     transitions: Sparse, rewards: Floats, ending: Floats, goals: Mask, gamma: float
-) -> Floats | None:
+) -> Estimate | None:
     """The optimal values, or None if this method cannot vouch for them."""
     n = len(goals)
     cost = -rewards.max(where=ending == 0, initial=-np.inf) if gamma == 1 else 0.0
     if gamma == 1 and not 0 < cost < np.inf:
         return None  # unless every step costs something, nothing bounds an episode's length
+    if 1 - 1 / LONGEST < gamma < 1:
+        return None
     layers = _layers(transitions, goals)
     if len(layers) > n // 16:
         return None  # a corridor: too little to do in each layer
+    best = rewards.max(axis=0)
+    allowed = CLOSE * float(np.abs(best).min(where=best != 0, initial=1.0))
 
-    def tolerance(values: Floats) -> float:
-        """The residual at which values like these are close enough."""
-        scale = largest(values)
+    def horizon(values: Floats) -> float:
         if gamma < 1:
-            return allowed_error(scale) * (1 - gamma)
+            return 1 / (1 - gamma)
         prize = ((rewards + cost)[ending > 0] / ending[ending > 0]).max(initial=0.0)
-        return allowed_error(scale) / max(1.0, float((prize + scale) / cost))
+        return max(1.0, float((prize + largest(values)) / cost))
 
     # From below, no action is ever taken on the strength of a value that is still a guess.
-    worst = min(0.0, float(rewards.max(axis=0).min()))
-    floor = worst / (1 - gamma) if gamma < 1 else worst * 4 * len(layers)
+    floor = value_floor(rewards, gamma) if gamma < 1 else min(0, best.min()) * 4 * len(layers)
     sweeper = _Sweeper(transitions, rewards, gamma, layers, floor)
-    residual, start, window = tolerance(np.array([floor or largest(rewards)])), 0, WINDOW
-    while sweeper.slide(start, window, residual / 2):
-        residual = tolerance(sweeper.values)
-        unsettled = sweeper.first_unsettled(residual)
-        if unsettled is None:
-            return sweeper.values.take(sweeper.rank)
-        start, window = max(0, unsettled - 2), 2 * window
+    steps, start, window = horizon(np.array([floor])), 0, WINDOW
+    while steps <= LONGEST and sweeper.slide(start, window, allowed / steps / 2):
+        steps = horizon(sweeper.values)
+        unsettled = sweeper.first_unsettled(allowed / steps)
+        if unsettled is None and steps <= LONGEST:
+            values = sweeper.values.take(sweeper.rank)
+            error = np.minimum(allowed, CLOSE * np.abs(values - floor))
+            return Estimate(values, error + ROUNDING * steps * np.abs(values))
+        start, window = max(0, (unsettled or 0) - 2), 2 * window
     return None
 
 
@@ -177,9 +189,9 @@ class _Sweeper:
 
     def _first_moving(self, block: _Block, other: Floats, residual: float) -> int | None:
         """The first pair of layers in which the block's values differ from `other`."""
-        # Far from the goal a value may be within the residual of the floor and still decide
-        # which way to go, so it must settle in proportion too.
-        limit = np.minimum(residual, 1e-2 * np.abs(other - self.floor) + 1e-300)
+        # A share that is missing in each layer adds up on the way from the goal.
+        share = CLOSE / (2 * self.pairs)
+        limit = np.minimum(residual, share * np.abs(other - self.floor) + 1e-300)
         moving = np.abs(block.values - other) > limit + ROUNDING * np.abs(other)
         if not moving.any():
             return None

@@ -5,15 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints, Mask, largest, some_action
-from bellcab.bellman import action_values, best_actions, keeps_to, lowest
+from bellcab.arrays import Floats, Ints, Mask, difference, some_action
+from bellcab.bellman import (
+    ROUNDING,
+    TIE,
+    action_values,
+    best_actions,
+    keeps_to,
+    lowest,
+    term_sizes,
+    under,
+)
+from bellcab.errors import InputError
 from bellcab.exact.evaluation import DIRECT_UP_TO, chain_values
-from bellcab.exact.layered import allowed_error, layered_values
+from bellcab.exact.layered import CLOSE, layered_values, value_floor
+from bellcab.exact.linear import SHORT
 from bellcab.finishing import finishing_policy, head_for
-from bellcab.graph import finishes, may_enter, safe_actions
+from bellcab.graph import finishes, loops, may_enter, safe_actions
 from bellcab.model import Model
 from bellcab.progress import tick
 
+FINEST_TIE = 4 * np.finfo(float).eps  # where a gain may be repeated very many times
 UNDERFLOW = 1e-280  # below this, floats lose digits, and a lead may be nothing but rounding
 
 
@@ -21,23 +33,88 @@ class Optimum(NamedTuple):
     values: Floats
     q: Floats
     policy: Ints
-    error: float  # no value is further than this from the truth, rounding apart
+    error: Floats | float  # by state: how far the value may be from the truth, rounding apart
 
 
 def find_optimum(model: Model, gamma: float) -> Optimum:
-    if model.n_states > DIRECT_UP_TO and not model.deterministic:
-        goals = some_action(model.winning > 0)
-        goals &= model.rewards.any(axis=0)  # not the exits themselves, where nothing happens
-        values = layered_values(model.transitions, model.rewards, model.ending, goals, gamma)
-        if values is not None:
-            q, error = action_values(model, values, gamma), allowed_error(largest(values))
-            return Optimum(values, q, finishing_policy(model, q, error * (1 - gamma)), error)
+    large = model.n_states > DIRECT_UP_TO and not model.deterministic
+    if large and (found := _in_layers(model, gamma)):
+        return found
     if gamma == 1:
-        return _undiscounted(model)
-    anything = np.ones(model.rewards.shape, dtype=bool)
-    first_policy, _ = head_for(model, model.winning > 0, None, lowest(anything), ~anything[0])
-    values, q, _ = _policy_iteration(model, gamma, first_policy)
-    return Optimum(values, q, finishing_policy(model, q), 0.0)
+        values, q, policy = _undiscounted(model)
+    else:
+        anything = np.ones(model.rewards.shape, dtype=bool)
+        first_policy, _ = head_for(model, model.winning > 0, None, lowest(anything), ~anything[0])
+        values, q, policy = _policy_iteration(model, gamma, first_policy)
+    if np.isnan(values).any():
+        raise InputError(
+            "episodes here end so rarely that floating point cannot hold their values: "
+            "use a smaller gamma"
+        )
+    return Optimum(values, q, _soonest_policy(model, gamma, values, q, policy), 0.0)
+
+
+def stakes(model: Model, gamma: float, values: Floats, sizes: Floats) -> Floats:
+    """By state, how much there is to win or lose. `sizes` are the optimal policy's term sizes.
+
+    Where every step costs the same, most of a value is paid whatever one does.
+    """
+    if gamma == 1:
+        return sizes
+    return np.minimum(sizes, np.abs(values - value_floor(model.rewards, gamma)))
+
+
+def _in_layers(model: Model, gamma: float) -> Optimum | None:
+    goals = some_action(model.winning > 0)
+    goals &= model.rewards.any(axis=0)  # not the exits themselves, where nothing happens
+    estimate = layered_values(model.transitions, model.rewards, model.ending, goals, gamma)
+    if estimate is None:
+        return None
+    values, error = estimate
+    q = action_values(model, values, gamma)
+    policy = finishing_policy(model, best_actions(q))
+    size = np.abs(values) + np.abs(under(policy, model.rewards))
+    too_coarse = (error > 4 * CLOSE * size) & (size > UNDERFLOW)
+    return None if too_coarse.any() else Optimum(values, q, policy, error)
+
+
+def _soonest_policy(model: Model, gamma: float, values: Floats, q: Floats, proven: Ints) -> Ints:
+    """Of the optimal policies, one that is likeliest to succeed, and then soonest to finish.
+
+    `proven` is known to earn `values`. Ties alone do not show that: a loss that is within
+    rounding adds up if it is repeated for long enough.
+    """
+    long_horizon = gamma > 1 - 1 / SHORT
+    if not long_horizon and model.n_states > DIRECT_UP_TO:
+        return finishing_policy(model, best_actions(q))
+    sizes = term_sizes(model, values, gamma, proven)
+    for tie in (TIE, FINEST_TIE):
+        tied = best_actions(q, ROUNDING * sizes, tie)
+        policy = finishing_policy(model, tied)
+        if gamma == 1:  # a tied loop need not lead anywhere
+            policy = np.where(finishes(model.follow(policy)) & np.isfinite(values), policy, proven)
+        policy = _hasten(model, policy, tied & np.isfinite(values))
+        if not long_horizon:
+            return policy
+        lost = difference(values, chain_values(model.follow(policy), gamma, directly=True))
+        if np.all(lost <= 1e-9 * sizes):
+            return policy
+    return proven
+
+
+def _hasten(model: Model, policy: Ints, allowed: Mask) -> Ints:
+    """Improve the chance of success, and then the number of steps, by allowed actions alone."""
+    if not (allowed.sum(axis=0) > 1)[~model.terminal].any():
+        return policy
+    if (model.winning != model.ending).any() or not finishes(model.follow(policy)).all():
+        _, q, policy = _policy_iteration(model.paying(model.winning), 1.0, policy, allowed)
+        allowed = allowed & best_actions(q)
+    # A state that could end for certain must not count an endless loop as a quick way out.
+    chain = model.follow(policy)
+    sure, resting = finishes(chain), loops(chain) >= 0
+    allowed = allowed & ~(sure & may_enter(model, ~sure)) & ~resting
+    steps = np.broadcast_to(np.where(resting, 0.0, -1.0), allowed.shape)
+    return _policy_iteration(model.paying(steps), 1.0, policy, allowed)[2]
 
 
 def unbounded_values(model: Model) -> Floats:
@@ -47,22 +124,41 @@ def unbounded_values(model: Model) -> Floats:
     return np.where(_gains_for_ever(model)[0], np.inf, np.where(some_action(safe), 0.0, -np.inf))
 
 
-def _policy_iteration(model: Model, gamma: float, policy: Ints) -> tuple[Floats, Floats, Ints]:
-    """With exact evaluation. An action is kept on a tie, so that no value ever falls."""
+def _policy_iteration(
+    model: Model, gamma: float, policy: Ints, allowed: Mask | None = None
+) -> tuple[Floats, Floats, Ints]:
+    """Values, Q and policy, with exact evaluation. A state changes only to an `allowed` action."""
+    long_horizon = gamma > 1 - 1 / SHORT
     seen: set[int] = set()
+    values = chain_values(model.follow(policy), gamma, directly=True)
     while True:
         tick(f"solving, policy {len(seen) + 1}")
-        values = chain_values(model.follow(policy), gamma, directly=True)
         q = action_values(model, values, gamma)
-        best = best_actions(q, slack=UNDERFLOW)
-        kept = keeps_to(policy, best)
+        if allowed is not None:
+            q[~allowed & (np.arange(len(q))[:, None] != policy)] = -np.inf
+        if long_horizon and allowed is None:
+            sizes = term_sizes(model, values, gamma, lowest(q == q.max(axis=0)))
+            best = best_actions(q, UNDERFLOW + FINEST_TIE * sizes, tie=0.0)
+        else:
+            best = best_actions(q, UNDERFLOW)
+        kept = keeps_to(policy, best)  # an action is kept on a tie, so that no value ever falls
         # Only rounding can bring a policy back.
-        if kept.all() or (mark := hash(policy.tobytes())) in seen:
+        if kept.all() or (mark := hash(policy.tobytes())) in seen or np.isnan(values).any():
             return values, q, policy
         seen.add(mark)
+        before, old_policy = values, policy
         policy = np.where(kept, policy, lowest(best))
-        if model.deterministic and model.n_states > DIRECT_UP_TO:
+        if model.deterministic and model.n_states > DIRECT_UP_TO and allowed is None:
             _spread(model, gamma, values.copy(), policy, np.flatnonzero(~kept))
+        values = chain_values(model.follow(policy), gamma, directly=True)
+        # Rounding can make a loop look better than the way out of it, until it is evaluated.
+        while long_horizon and (worse := _fallen(values, before) & (policy != old_policy)).any():
+            policy = np.where(worse, old_policy, policy)
+            values = chain_values(model.follow(policy), gamma, directly=True)
+
+
+def _fallen(values: Floats, before: Floats) -> Mask:
+    return np.asarray(~best_actions(np.stack([values, before]), UNDERFLOW)[0] | np.isnan(values))
 
 
 def _spread(model: Model, gamma: float, values: Floats, policy: Ints, states: Ints) -> None:
@@ -83,7 +179,7 @@ def _spread(model: Model, gamma: float, values: Floats, policy: Ints, states: In
         states = np.unique(sources[states].indices % n)
 
 
-def _undiscounted(model: Model) -> Optimum:
+def _undiscounted(model: Model) -> tuple[Floats, Floats, Ints]:
     """At γ = 1 policy iteration must start from a policy that finishes, or idles, where it can."""
     rest = idling_actions(model)
     havens = some_action(rest)
@@ -100,9 +196,7 @@ def _undiscounted(model: Model) -> Optimum:
     if gains.any():
         values[gains], policy = np.inf, np.where(gains, gaining_policy, policy)
         q = action_values(model, values, 1.0)
-    greedy = finishing_policy(model, q)
-    usable = finishes(model.follow(greedy)) & ~gains
-    return Optimum(values, q, np.where(usable, greedy, policy), 0.0)
+    return values, q, policy
 
 
 def idling_actions(model: Model) -> Mask:
