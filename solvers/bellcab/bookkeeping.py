@@ -10,7 +10,7 @@ import numpy as np
 
 from bellcab.arrays import Floats, Ints, largest
 from bellcab.bellman import action_values, best_actions
-from bellcab.finishing import finishing_policy
+from bellcab.exact.optimum import break_ties
 from bellcab.problem import Problem
 from bellcab.snapshot import Landmark, Milestone, Snapshot, Step, Stop
 
@@ -110,5 +110,5 @@ def _conclude(problem: Problem, now: Snapshot, stable: bool) -> Snapshot:
     else:
         stop = Stop.CYCLING
     q = action_values(problem.model, values, problem.gamma)
-    policy = finishing_policy(problem.model, best_actions(q))
+    policy = break_ties(problem.model, problem.gamma, values, best_actions(q))
     return now.but(values=values, basis=values, policy=policy, stop=stop)

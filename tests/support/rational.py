@@ -60,7 +60,11 @@ def wide_tables(draw):
     def outcomes():
         ending = draw(st.sampled_from([1, 1 / 2, 1 / 8, 2**-10, 2**-20]))
         share = draw(st.sampled_from([1, 1 / 2, 1 / 4]))
-        chances = ((ending, True), ((1 - ending) * share, False), ((1 - ending) * (1 - share), False))
+        chances = (
+            (ending, True),
+            ((1 - ending) * share, False),
+            ((1 - ending) * (1 - share), False),
+        )
         return [(p, draw(state), draw(reward), done) for p, done in chances]
 
     return {s: {a: outcomes() for a in range(actions)} for s in range(states)}

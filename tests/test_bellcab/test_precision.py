@@ -47,7 +47,10 @@ def test_every_verdict_agrees_with_rational_arithmetic(table, gamma):
     exact, best = rational.optimum(table, gamma)
     sizes = rational.sizes(table, best, gamma)
     for policy in rational.policies(table):
-        earned, verdicts = rational.values(table, policy, gamma), truth.optimal_from(np.array(policy))
+        earned, verdicts = (
+            rational.values(table, policy, gamma),
+            truth.optimal_from(np.array(policy)),
+        )
         for state, optimal in enumerate(verdicts):
             lost = exact[state] - earned[state]
             assert optimal or lost > 0
@@ -64,6 +67,7 @@ def test_of_tied_actions_those_that_finish_soonest_are_taken(inputs):
     solved = bellcab.solve("lake8", gamma=1)
     steps = rational.values(table_of(solved.world), solved.policy.tolist(), 1, lambda *_: 1)
     assert (solved.success_rate, steps[0]) == (approx(0.8857, abs=5e-5), approx(116.97, abs=5e-3))
+    assert bellcab.solve("lake8", gamma=1, method="vi", theta=1e-15).success_rate > 0.88
     solved = bellcab.solve(inputs / "lake-20-many-ties.txt", gamma=1)
     assert (solved.start_value, solved.success_rate) == approx((1, 1))
 
@@ -89,7 +93,9 @@ def test_a_return_of_many_digits_is_computed_stably():
     policy = np.tile([0.025, 0.025, 0.025, 0.925], (48, 1))
     report = bellcab.check(policy, cliff, gamma=1)
     exact = rational.values(table_of(cliff), [[Fraction(n, 40) for n in (1, 1, 1, 37)]] * 48, 1)
-    assert report.expected_return == approx(float(exact[36]), rel=1e-12) == approx(-6.19e19, rel=1e-3)
+    assert (
+        report.expected_return == approx(float(exact[36]), rel=1e-12) == approx(-6.19e19, rel=1e-3)
+    )
     assert not report.optimal and report.success_rate == 1
 
 

@@ -21,7 +21,7 @@ from bellcab.graph import routes_to
 from bellcab.progress import tick
 
 WINDOW = 8  # pairs of layers
-WARM_UP, MOST_STALLS = 3, 8  # slides on which the window hardly moved
+WARM_UP, MOST_STALLS = 3, 48  # slides on which the window hardly moved
 PATIENCE = 500  # whole sweeps an action, after which direct solving is the better bet
 LONGEST = 1e6  # steps of horizon, past which rounding would hide too large a residual
 CLOSE = 1e-6  # the error that is allowed: at most this, and at most this share of the stake

@@ -79,31 +79,30 @@ def _in_layers(model: Model, gamma: float) -> Optimum | None:
 
 
 def _soonest_policy(model: Model, gamma: float, values: Floats, q: Floats, proven: Ints) -> Ints:
-    """Of the optimal policies, one that is likeliest to succeed, and then soonest to finish.
+    """An optimal policy, with its ties broken by `break_ties` if that loses nothing.
 
     `proven` is known to earn `values`. Ties alone do not show that: a loss that is within
     rounding adds up if it is repeated for long enough.
     """
-    long_horizon = gamma > 1 - 1 / SHORT
-    if not long_horizon and model.n_states > DIRECT_UP_TO:
-        return finishing_policy(model, best_actions(q))
+    if gamma <= 1 - 1 / SHORT:
+        return break_ties(model, gamma, values, best_actions(q))
     sizes = term_sizes(model, values, gamma, proven)
     for tie in (TIE, FINEST_TIE):
-        tied = best_actions(q, ROUNDING * sizes, tie)
-        policy = finishing_policy(model, tied)
+        policy = break_ties(model, gamma, values, best_actions(q, ROUNDING * sizes, tie))
         if gamma == 1:  # a tied loop need not lead anywhere
             policy = np.where(finishes(model.follow(policy)) & np.isfinite(values), policy, proven)
-        policy = _hasten(model, policy, tied & np.isfinite(values))
-        if not long_horizon:
-            return policy
         lost = difference(values, chain_values(model.follow(policy), gamma, directly=True))
         if np.all(lost <= 1e-9 * sizes):
             return policy
     return proven
 
 
-def _hasten(model: Model, policy: Ints, allowed: Mask) -> Ints:
-    """Improve the chance of success, and then the number of steps, by allowed actions alone."""
+def break_ties(model: Model, gamma: float, values: Floats, tied: Mask) -> Ints:
+    """Of the policies that keep to tied actions, the likeliest to succeed, and then the soonest."""
+    policy = finishing_policy(model, tied)
+    if gamma <= 1 - 1 / SHORT and model.n_states > DIRECT_UP_TO:
+        return policy  # discounting has already preferred what is sooner
+    allowed = tied & np.isfinite(values)
     if not (allowed.sum(axis=0) > 1)[~model.terminal].any():
         return policy
     if (model.winning != model.ending).any() or not finishes(model.follow(policy)).all():
