@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import gymnasium
+import numpy as np
 
 from bellcab import steps
 from bellcab.checking.report import Report
@@ -17,8 +18,8 @@ from bellcab.snapshot import Snapshot
 from bellcab.solution import Solution, solve_world
 from bellcab.tables.reading import as_submission, read_submission
 from bellcab.tables.saving import save_tables
-from bellcab.worlds.catalog import load_world
-from bellcab.worlds.gym import world_from_env
+from bellcab.worlds.catalog import load_env, load_world
+from bellcab.worlds.maps import map_text
 from bellcab.worlds.world import World
 
 WorldLike: TypeAlias = World | gymnasium.Env[Any, Any] | str | os.PathLike[str] | list[str]
@@ -36,12 +37,8 @@ def load(world: WorldLike = "taxi", /, *, seed: int | None = None, **options: An
     if isinstance(world, World | gymnasium.Env):
         if options:
             raise InputError("options go with a name or a map: give them to gym.make instead")
-        if isinstance(world, World):
-            return world
-        made = world_from_env(world)
-        return replace(made, name=made.title, options=world.spec.kwargs if world.spec else {})
-    name = "\n".join([*world, ""]) if isinstance(world, list) else os.fspath(world)
-    return load_world(name, options, Settings(seed=seed).seed, may_import=True)
+        return world if isinstance(world, World) else load_env(world)
+    return load_world(_name_of(world), options, Settings(seed=seed).seed, may_import=True)
 
 
 def solve(world: WorldLike = "taxi", /, **settings: Any) -> Solution:
@@ -67,7 +64,10 @@ def check(
     """Grade values, a Q-table or a policy: an array, a dictionary of states, or a file's path."""
     is_path = isinstance(table, str | os.PathLike)
     submission = read_submission(Path(table)) if is_path else as_submission(table)
-    chosen = world_for(submission, None, {}, None) if world is None else load(world)
+    if isinstance(world, World | gymnasium.Env):
+        chosen = load(world)
+    else:
+        chosen = world_for(submission, None if world is None else _name_of(world), {}, None)
     return check_submission(submission, chosen, gamma, kind)
 
 
@@ -75,6 +75,19 @@ def save(solution: Solution, path: str | os.PathLike[str]) -> None:
     """Write the values, Q and policy as `.npz`, `.csv` or `.json`."""
     world = solution.world
     save_tables(Path(path), world, world.problem(solution.settings), solution.snapshot)
+
+
+def _name_of(world: object) -> str:
+    """A world as the command line would be given it."""
+    if isinstance(world, str | os.PathLike):
+        return os.fsdecode(world)
+    if isinstance(world, list | tuple | np.ndarray):
+        return map_text(world)
+    if isinstance(world, gymnasium.vector.VectorEnv):
+        raise InputError("this is a vector of environments: give one, from gymnasium.make")
+    if hasattr(world, "unwrapped"):
+        raise InputError("this environment is not Gymnasium's: make it with gymnasium, not gym")
+    raise InputError(f"a world is a name, a map or an environment, not a {type(world).__name__}")
 
 
 def _known(settings: dict[str, Any]) -> dict[str, Any]:

@@ -6,17 +6,39 @@ from pathlib import Path
 
 from bellcab.errors import InputError
 
+_CELLS = bytes(32 if chr(byte) in " \t\r\n,;|[]{}" else 120 for byte in range(256))
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
-        if path.stat().st_size <= limit:
+        if (size := path.stat().st_size) <= limit:
             with path.open("rb") as file:
-                data = file.read(limit + 1)  # a pipe has no size
-            if len(data) <= limit:
-                return data
+                # A pipe has no size, and `read` reserves all that it is asked for.
+                parts = [file.read(size)]
+                while sum(map(len, parts)) <= limit and (more := file.read(2**20)):
+                    parts.append(more)
+            if sum(map(len, parts)) <= limit:
+                return b"".join(parts)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     raise InputError(f"{path.name} is too large: the limit is {limit / 1e6:g} MB")
+
+
+def check_bulk(data: bytes, most_cells: int, most_lines: int, most_lists: int) -> None:
+    """Refuse text that would take far more memory, once parsed, than any real table."""
+    if len(data) < min(most_lines, most_lists):
+        return
+    counts = dict.fromkeys(("cells", "lines", "lists"), 0)
+    for start in range(0, len(data), 2**22):
+        part = data[start : start + 2**22]
+        counts["cells"] += part.translate(_CELLS).count(b" x")
+        counts["lines"] += max(part.count(b"\n"), part.count(b"\r"))
+        counts["lists"] += part.count(b"[") + part.count(b"{")
+        for (what, count), most in zip(
+            counts.items(), (most_cells, most_lines, most_lists), strict=True
+        ):
+            if count > most:
+                raise InputError(f"the file holds too many {what}: the limit is {most:,}")
 
 
 def decode(data: bytes) -> str:

@@ -1,21 +1,24 @@
 """From a world's name to the world."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import gymnasium
 from gymnasium.envs.toy_text.frozen_lake import MAPS, generate_random_map
 
 from bellcab import parsing
 from bellcab.errors import InputError, quote
+from bellcab.parsing import as_text
 from bellcab.text import decode, filled_lines, read_bytes
 from bellcab.worlds import cliff, grid, gym, lake, table, taxi
 from bellcab.worlds.city import city_size, generate_city
-from bellcab.worlds.maps import LARGEST_FILE, Plan, read_map
+from bellcab.worlds.maps import LARGEST_FILE, Plan, map_text, read_map
 from bellcab.worlds.options import Option, idle_options, resolve, with_defaults
+from bellcab.worlds.spec import WorldSpec
 from bellcab.worlds.taxi_rules import count_states
 from bellcab.worlds.world import World, check_size
 
@@ -29,12 +32,10 @@ class Entry(NamedTuple):
     env_id: str = ""
 
 
-def _desc(name: str, raw: Any) -> list[str]:
-    try:
-        rows = filled_lines(raw) if isinstance(raw, str) else ["".join(row) for row in raw]
-    except TypeError:
-        raise InputError(f"{name} must be a map, such as SFF/FHG, not {quote(raw)}") from None
-    return lake.read_lake(rows)
+def _desc(name: str, raw: Any) -> list[str] | None:
+    if raw is None or str(raw).lower() == "none":
+        return None
+    return lake.read_lake(filled_lines(raw if isinstance(raw, str) else map_text(raw)))
 
 
 _TAXI = with_defaults(taxi.OPTIONS, max_episode_steps=200)
@@ -68,12 +69,17 @@ FORMS = {
 }
 _CURRENT_IDS = {e.env_id.lower(): name for name, e in reversed(NAMED.items()) if e.env_id}
 _RETIRED_IDS = {
-    "taxi-v2": "taxi",
     "taxi-v3": "taxi",
     "frozenlake-v0": "lake",
     "frozenlake8x8-v0": "lake8",
     "cliffwalking-v0": "cliff",
 }
+
+
+def built_in_name(name: str) -> str | None:
+    """The key in `NAMED` that a name or a Gymnasium id stands for, if any."""
+    key = _RETIRED_IDS.get(name.lower()) or _CURRENT_IDS.get(name.lower(), name.lower())
+    return key if key in NAMED else None
 
 
 def load_world(
@@ -82,43 +88,78 @@ def load_world(
     seed: int | None = None,
     may_import: bool = False,
 ) -> World:
-    """`may_import` allows `module:Env-v0`, which runs code: only for a name the user typed."""
-    options, notes = dict(options or {}), []
-    key = name.lower()
-    if key in _RETIRED_IDS:
-        key = _RETIRED_IDS[key]
-        notes.append(f"{name} no longer exists in Gymnasium: this is {NAMED[key].env_id}.")
-    key = _CURRENT_IDS.get(key, key)
+    """The world that a name, a path or a map's text stands for.
 
-    if key in NAMED:
-        name, plan = key, _named(key, seed or 0)
-    elif key.startswith("city:") or key == "city":
-        name, plan = key, _city(key, seed or 0)
-    elif "\n" in name:
-        plan = read_map(name, "map")
-    elif os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        path = Path(name)
-        plan = read_map(decode(read_bytes(path, LARGEST_FILE)), path.name)
+    `may_import` allows `module:Env-v0`, which runs code: only for a name the user typed.
+    """
+    spec = WorldSpec(name, dict(options or {}), seed)
+    if "\n" in name:
+        return replace(build(replace(spec, name="map", map=name)), name=name)
+    # Not Path.exists, which raises on a name that is too long.
+    if built_in_name(name) or _is_city(name) or not os.path.exists(name):  # noqa: PTH110
+        return build(spec, may_import)
+    text = decode(read_bytes(Path(name), LARGEST_FILE))
+    return replace(build(replace(spec, map=text)), path=Path(name).absolute())
+
+
+def build(spec: WorldSpec, may_import: bool = False) -> World:
+    """The world that a spec describes. No file of the user's is read."""
+    name, seed, notes = spec.name, spec.seed or 0, []
+    given = {key: value for key, value in spec.options.items() if key != "render_mode"}
+    if spec.map is not None:
+        plan = read_map(spec.map, Path(name).name)
+    elif name.lower() == "taxi-v2":
+        plan = Plan(_TAXI, _shipped("taxi-v2", "Taxi-v2", NAMED["taxi"].gamma))
+        notes.append("Taxi-v2 no longer exists in Gymnasium: this is its map, with today's rules.")
+    elif key := built_in_name(name):
+        if name.lower() in _RETIRED_IDS:
+            notes.append(f"{name} no longer exists in Gymnasium: this is {NAMED[key].env_id}.")
+        name, plan = key, _named(key, seed)
+    elif _is_city(name):
+        name, plan = name.lower(), _city(name.lower(), seed)
     else:
-        return replace(_by_id(name, options, may_import), name=name, options=options)
-    world = plan.build(resolve(plan.options, options))
-    notes += idle_options(plan.options, options)
-    return replace(world, name=name, options=options, seed=seed, notes=(*notes, *world.notes))
+        return replace(_by_id(name, given, may_import), spec=spec, name=name, from_code=True)
+    options = resolve(plan.options, given)
+    world = plan.build(options)
+    notes = [*notes, *idle_options(plan.options, given), *world.notes]
+    if given.get("desc") is not None:  # it may have been given as an array
+        given["desc"] = options["desc"]
+    spec = replace(spec, name=name, options=given)
+    return replace(world, spec=spec, name=name, options=options, notes=tuple(notes))
+
+
+def load_env(env: gymnasium.Env[Any, Any]) -> World:
+    """The world of an environment as it now stands, with its wrappers and any edits to its `P`."""
+    world = gym.world_from_env(env)
+    env_id, options = gym.guess_arguments(env)
+    if key := built_in_name(env_id):
+        known = {option.name: option.default for option in NAMED[key].options}
+        options["max_episode_steps"] = world.time_limit
+        options = {k: v for k, v in options.items() if as_text(v) != as_text(known.get(k, v))}
+    return replace(world, spec=WorldSpec(env_id, options), name=world.title, from_code=True)
+
+
+def _is_city(name: str) -> bool:
+    return name.lower().partition(":")[0] == "city"
+
+
+def _shipped(name: str, title: str, gamma: float) -> Callable[[Mapping[str, Any]], World]:
+    text = (resources.files("bellcab_assets") / "maps" / f"{name}.txt").read_text("utf-8")
+    return lambda options: replace(read_map(text, title).build(options), gamma=gamma)
 
 
 def _named(name: str, seed: int) -> Plan:
     entry = NAMED[name]
 
     def build(options: Mapping[str, Any]) -> World:
-        if not entry.env_id:
-            text = (resources.files("bellcab_assets") / "maps" / f"{name}.txt").read_text("utf-8")
-            return replace(read_map(text, name).build(options), gamma=entry.gamma)
-        if options.get("desc") or options.get("map_name") == "none":
-            rows = options["desc"] or generate_random_map(len(MAPS["8x8"]), seed=seed)
-            return lake.lake_world(entry.env_id, rows, options)
-        return gym.world_from_env(gym.make(entry.env_id, options))
+        if options.get("desc"):
+            return lake.lake_world(entry.env_id, options["desc"], options)
+        if options.get("map_name") == "none":
+            rows = generate_random_map(len(MAPS["8x8"]), seed=seed)
+            return replace(lake.lake_world(entry.env_id, rows, options), generated=True)
+        return gym.world_from_id(entry.env_id, options)
 
-    return Plan(entry.options, build)
+    return Plan(entry.options, build if entry.env_id else _shipped(name, name, entry.gamma))
 
 
 def _city(name: str, seed: int) -> Plan:
@@ -126,7 +167,8 @@ def _city(name: str, seed: int) -> Plan:
 
     def build(options: Mapping[str, Any]) -> World:
         check_size(count_states(width * height, stands, options["fickle_passenger"]), name)
-        return taxi.taxi_world(name, generate_city(width, height, stands, seed), options)
+        streets = generate_city(width, height, stands, seed)
+        return replace(taxi.taxi_world(name, streets, options), generated=True)
 
     return Plan(taxi.OPTIONS, build)
 
@@ -139,4 +181,4 @@ def _by_id(env_id: str, options: Mapping[str, Any], may_import: bool) -> World:
             f"{quote(env_id)} would import code, which a file may not ask for: "
             "if you trust it, give it as WORLD on the command line"
         )
-    return gym.world_from_env(gym.make(env_id, {k: gym.typed(v) for k, v in options.items()}))
+    return gym.world_from_id(env_id, {key: gym.typed(value) for key, value in options.items()})

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bellcab import parsing
+from bellcab.arrays import Mask
 from bellcab.errors import InputError, quote
 from bellcab.text import split_cells
 from bellcab.worlds.layout import Figure, Layout
@@ -21,7 +22,7 @@ OPTIONS = (
     time_limit(),
 )
 SIGNS = {".": "floor", "#": "wall", "S": "start"}
-CELL = re.compile(r"[.#Ss]|[-+−]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
+CELL = re.compile(r"[.#Ss]|[-+−]?(\d{1,400}([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
 
 
 def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) -> World:
@@ -38,8 +39,11 @@ def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) ->
     pay = np.array(pays, dtype=float)[tiles]
     floor, solid, start = (np.array([sign == each for sign in signs])[tiles] for each in SIGNS)
     ends = ~(floor | solid | start)
-    if not (floor | start).any():
-        raise InputError("the grid has nowhere to start: add an S or some floor (.)")
+    if not (floor | start).any() or (not floor.any() and (ends & ~_beside(start)).any()):
+        raise InputError(
+            "this grid has no floor, and its numbers would all be exits: "
+            "write . for floor, # for a wall, S for the start, and a number only for an exit"
+        )
     no_floor = "0" in signs and "." not in signs
     moves = walk(ACTIONS, 1 - options["slip"], pay + options["step_reward"], ends, solid)
     return World(
@@ -51,6 +55,11 @@ def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) ->
         words=Words("Reached an exit", "Fell into a trap"),
         notes=("Every number is an exit, 0 too: floor is a dot.",) if no_floor else (),
     )
+
+
+def _beside(cells: Mask) -> Mask:
+    padded = np.pad(cells, 1)
+    return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
 
 
 def read_grid(lines: list[str]) -> list[list[str]]:

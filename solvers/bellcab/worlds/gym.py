@@ -1,6 +1,7 @@
 """Worlds from Gymnasium environments. The model is read from the environment's own `P`."""
 
 import ast
+import copy
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
+from gymnasium.envs.toy_text.frozen_lake import MAPS
 
 from bellcab.arrays import Floats
 from bellcab.errors import InputError, quote
@@ -17,11 +19,30 @@ from bellcab.worlds.env import ModelEnv
 from bellcab.worlds.options import resolve, time_limit
 from bellcab.worlds.table import read_table, table_world
 from bellcab.worlds.world import World, check_size
+from bellcab.worlds.wrappers import check_wrappers, overrides, time_limit_of, with_wrapped_rewards
 
 SAMPLED_STARTS = 1000
 
 
-def make(env_id: str, options: Mapping[str, Any]) -> gymnasium.Env[Any, Any]:
+def world_from_id(env_id: str, options: Mapping[str, Any]) -> World:
+    env = _make(env_id, options)
+    return replace(world_from_env(env), gymnasium_spec=env.spec)
+
+
+def guess_arguments(env: gymnasium.Env[Any, Any]) -> tuple[str, dict[str, Any]]:
+    """The id and keywords that may make this environment again."""
+    core: Any = env.unwrapped
+    options = dict(core.spec.kwargs) if core.spec else {}
+    if isinstance(core, FrozenLakeEnv):
+        rows = _rows(core.desc)
+        named = next((name for name, known in MAPS.items() if known == rows), None)
+        options |= {"map_name": named or "4x4", "desc": None if named else rows}
+        return "FrozenLake-v1", options
+    ids = {TaxiEnv: "Taxi-v4", CliffWalkingEnv: "CliffWalking-v1"}
+    return ids.get(type(core), ""), options
+
+
+def _make(env_id: str, options: Mapping[str, Any]) -> gymnasium.Env[Any, Any]:
     keywords = dict(options)
     if "max_episode_steps" in keywords:
         limit = time_limit().parse("max_episode_steps", keywords["max_episode_steps"])
@@ -53,8 +74,9 @@ def world_from_env(env: gymnasium.Env[Any, Any]) -> World:
     core: Any = env.unwrapped
     title = env.spec.id if env.spec else type(core).__name__
     _check_tabular(core, title)
+    check_wrappers(env)
     start, notes = _start_distribution(core)
-    model = read_table(core.P, start)
+    model = with_wrapped_rewards(read_table(core.P, start), env)
 
     if isinstance(core, TaxiEnv) and model.n_states == 500:
         streets = taxi.read_streets(_rows(core.desc))
@@ -75,29 +97,15 @@ def world_from_env(env: gymnasium.Env[Any, Any]) -> World:
     else:
         world = table_world(title, model)
 
-    spec = env.spec
-    return replace(
-        world,
-        time_limit=_time_limit(env),
-        gymnasium_env=(lambda: gymnasium.make(spec)) if spec else None,
-        notes=notes,
-    )
+    return replace(world, time_limit=time_limit_of(env), notes=notes)
 
 
 def _rows(desc: Any) -> list[str]:
     return [row.tobytes().decode() for row in desc]
 
 
-def _time_limit(env: Any) -> int | None:
-    while isinstance(env, gymnasium.Wrapper):
-        if isinstance(env, gymnasium.wrappers.TimeLimit):
-            return int(env._max_episode_steps)
-        env = env.env
-    return None
-
-
 def _check_tabular(core: Any, title: str) -> None:
-    states = core.observation_space
+    states = getattr(core, "observation_space", None)
     if not hasattr(core, "P"):
         continuous = isinstance(states, gymnasium.spaces.Box)
         why = "its states are continuous, so it has" if continuous else "it has"
@@ -114,16 +122,17 @@ def _check_tabular(core: Any, title: str) -> None:
 def _start_distribution(core: Any) -> tuple[Floats, tuple[str, ...]]:
     n = len(core.P)
     for name in ("initial_state_distrib", "isd"):
-        if hasattr(core, name):
+        if hasattr(core, name) and not overrides(core, "reset"):
             start = np.asarray(getattr(core, name), dtype=float).ravel()
             if start.shape != (n,) or not (start.min() >= 0 and 0 < start.sum() < np.inf):
                 raise InputError(f"{name} must give each state's chance of being the start")
             return start, ()
     try:
-        seen = np.bincount([core.reset(seed=k)[0] for k in range(SAMPLED_STARTS)], minlength=n)
+        trial = copy.copy(core)  # the user's episode goes on undisturbed
+        seen = np.bincount([trial.reset(seed=k)[0] for k in range(SAMPLED_STARTS)], minlength=n)
     except (TypeError, ValueError):
         seen = np.zeros(0, dtype=int)
     if len(seen) != n:
         raise InputError("the environment's reset must return the number of a state in its P")
-    note = f"It has no initial_state_distrib: starts are estimated from {SAMPLED_STARTS} resets."
+    note = f"Only its reset knows where episodes start: that is estimated from {SAMPLED_STARTS:,}."
     return seen.astype(float), (note,) if np.count_nonzero(seen) > 1 else ()

@@ -53,12 +53,12 @@ class Layout:
         """The state of each cell of a slice, or of some of its rows and columns."""
         row = np.arange(self.rows) if rows is None else np.asarray(rows)
         column = np.arange(self.columns) if columns is None else np.asarray(columns)
-        return self._state_of(row[:, None] * self.columns + column, slice_)
+        return self.state_of(row[:, None] * self.columns + column, slice_)
 
     def state_at(self, place: Place) -> int:
         return int(self.states(place.slice, [place.row], [place.column])[0, 0])
 
-    def _state_of(self, cells: Ints, slice_: int) -> Ints:
+    def state_of(self, cells: Ints, slice_: Ints | int) -> Ints:
         return cells
 
     @cached_property

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from bellcab.errors import InputError
-from bellcab.text import filled_lines
+from bellcab.errors import InputError, quote
+from bellcab.text import check_bulk, filled_lines
 from bellcab.worlds import grid, lake, table, taxi
 from bellcab.worlds.options import Option
 from bellcab.worlds.world import MOST_STATES, World
@@ -26,6 +26,9 @@ class Plan(NamedTuple):
 def read_map(text: str, title: str) -> Plan:
     if opening := re.search(r"^\s*(\{|\[\s*\{|\[\s*\[\s*\[)", text[:2000], re.MULTILINE):
         text = text[opening.start() :].rstrip().removesuffix("```")  # a title may stand above
+        check_bulk(text.encode(), 16 * MOST_STATES, len(text) + 1, 5 * MOST_STATES)
+        if len(text) > LARGEST_MAP and re.search(r"\[\s*\]|\{\s*\}", text):
+            raise InputError("the table holds an empty list: every action needs an outcome")
         try:
             return Plan(table.OPTIONS, partial(table.json_world, title, json.loads(text)))
         except (ValueError, RecursionError) as error:
@@ -41,6 +44,20 @@ def read_map(text: str, title: str) -> Plan:
     if _weight(sample, r"[FHGfhg]") >= _weight(sample, r"[.#\d+−-]"):
         return Plan(lake.OPTIONS, partial(lake.lake_world, title, lake.read_lake(lines)))
     return Plan(grid.OPTIONS, partial(grid.grid_world, title, grid.read_grid(lines)))
+
+
+def map_text(rows: Any) -> str:
+    """A map's rows as text. A row is a string, bytes, or a list or array of letters."""
+
+    def text(row: Any) -> str:
+        if isinstance(row, str | bytes):
+            return row if isinstance(row, str) else row.decode(errors="replace")
+        return "".join(map(text, row))
+
+    try:
+        return "".join(f"{text(row)}\n" for row in rows)
+    except TypeError:
+        raise InputError(f"a map is rows of letters, such as SFF/FHG, not {quote(rows)}") from None
 
 
 def _weight(lines: list[str], signs: str) -> int:

@@ -1,6 +1,8 @@
 """Any `P` table: `P[state][action]` is a list of (probability, next state, reward, done)."""
 
+import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -28,13 +30,35 @@ def table_world(title: str, model: Model) -> World:
 
 
 def json_world(title: str, table: Any, options: Mapping[str, Any]) -> World:
-    model = read_table(table)
+    if isinstance(table, dict) and "P" in table:
+        model = read_table(table["P"])
+        chances, goal = (_by_state(table, key, getattr(model, key)) for key in ("start", "goal"))
+        if not chances.any():
+            raise InputError("start must give some state a chance of being the start")
+        model = replace(model, start=chances / chances.sum(), goal=goal > 0)
+    else:
+        model = read_table(table)
     start, last = options["start"], model.n_states - 1
     if start is not None:
         if start > last:
             raise InputError(f"there is no state {start} to start in: they go from 0 to {last}")
         model = replace(model, start=(np.arange(model.n_states) == start).astype(float))
     return replace(table_world(title, model), time_limit=options["max_episode_steps"])
+
+
+def as_json(model: Model) -> str:
+    """The model as text that `json_world` reads back whole."""
+    table = [list(actions.values()) for actions in Table(model).values()]
+    whole = {"P": table, "start": model.start.tolist(), "goal": model.goal.astype(int).tolist()}
+    return json.dumps(whole, separators=(",", ":"))
+
+
+def _by_state(table: dict[str, Any], key: str, default: Any) -> Floats:
+    with suppress(TypeError, ValueError, OverflowError):
+        numbers = np.asarray(table.get(key, default), dtype=float)
+        if numbers.shape == default.shape and np.all((numbers >= 0) & (numbers <= 1)):
+            return numbers
+    raise InputError(f"{key} must list a number from 0 to 1 for each of {len(default):,} states")
 
 
 def read_table(table: Any, start: Floats | None = None) -> Model:

@@ -118,7 +118,7 @@ class TaxiLayout(Layout):
         self._per_cell = (self.aboard + 1) * self.aboard
         self._observations = self._per_cell * tiles.size
 
-    def _state_of(self, cells: Ints, slice_: int) -> Ints:
+    def state_of(self, cells: Ints, slice_: Ints | int) -> Ints:
         undecided, fare = divmod(slice_, self._per_cell)
         return cells * self._per_cell + fare + undecided * self._observations
 

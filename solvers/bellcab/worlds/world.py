@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import gymnasium
+from gymnasium.envs.registration import EnvSpec
 
 from bellcab.errors import InputError
 from bellcab.model import Model
@@ -12,6 +14,7 @@ from bellcab.problem import Problem
 from bellcab.settings import Settings
 from bellcab.worlds.env import ModelEnv
 from bellcab.worlds.layout import Layout
+from bellcab.worlds.spec import WorldSpec
 
 MOST_STATES = 2_000_000
 
@@ -62,6 +65,10 @@ class Words(NamedTuple):
     play: str = "play"
 
 
+def _no_remark(move: Move) -> str:
+    return ""
+
+
 @dataclass(frozen=True, eq=False)
 class World:
     title: str
@@ -71,15 +78,17 @@ class World:
     gamma: float = 0.99
     time_limit: int | None = None
     words: Words = field(default_factory=Words)
-    remark: Callable[[Move], str] = lambda move: ""  # why a move earned what it did
+    remark: Callable[[Move], str] = _no_remark  # why a move earned what it did
     # A state may hold more than the agent observes: its observation is state % observations.
     hidden_copies: int = 1
-    gymnasium_env: Callable[[], gymnasium.Env[Any, Any]] | None = None
+    gymnasium_spec: EnvSpec | None = None  # to play in, where Gymnasium made this world
 
-    # How it was asked for, which is enough to load it again.
-    name: str = ""
-    options: Mapping[str, Any] = field(default_factory=dict)
-    seed: int | None = None
+    spec: WorldSpec = field(default_factory=WorldSpec)
+    name: str = ""  # as it was asked for
+    options: Mapping[str, Any] = field(default_factory=dict)  # all of them, defaults too
+    path: Path | None = None  # the file that it was read from
+    from_code: bool = False  # someone's environment, of which `spec` is only a guess
+    generated: bool = False  # its map depends on the seed
     notes: tuple[str, ...] = ()
 
     @property
@@ -88,8 +97,8 @@ class World:
 
     def make_env(self) -> gymnasium.Env[Any, Any]:
         """Gymnasium's own environment where there is one, and otherwise one of ours."""
-        if self.gymnasium_env:
-            return self.gymnasium_env()
+        if self.gymnasium_spec:
+            return gymnasium.make(self.gymnasium_spec)
         env = ModelEnv(self.model, self.observations)
         return gymnasium.wrappers.TimeLimit(env, self.time_limit) if self.time_limit else env
 
