@@ -1,15 +1,17 @@
 """Matching what was handed in with a world."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from bellcab import parsing
 from bellcab.checking.fitting import KINDS, fit
 from bellcab.checking.grading import grade
 from bellcab.checking.report import Report
-from bellcab.errors import InputError
+from bellcab.errors import InputError, quote
 from bellcab.tables.reading import Submission
-from bellcab.worlds.catalog import load_world
+from bellcab.worlds.catalog import build, load_world
+from bellcab.worlds.identity import fingerprint
 from bellcab.worlds.world import World
 
 
@@ -17,27 +19,48 @@ def world_for(
     submission: Submission, name: str | None, options: Mapping[str, Any], seed: int | None
 ) -> World:
     """The world that the user names, or else the one that the file does, or else Taxi."""
-    if name is not None:
-        # The file's seed is part of which city it means.
-        seed = submission.seed if seed is None and name == submission.world else seed
-        return load_world(name, options, seed, may_import=True)
-    if submission.world is None:
-        return load_world("taxi", options, seed)
-    seed = submission.seed if seed is None else seed
+    spec = submission.world
+    if name is not None or spec is None:
+        if seed is None and spec and spec.name.lower() == str(name).lower():
+            seed = spec.seed  # it is part of which city the file means
+        return load_world("taxi" if name is None else name, options, seed, may_import=True)
+    as_saved = not options and seed is None
+    spec = replace(
+        spec, options={**spec.options, **options}, seed=spec.seed if seed is None else seed
+    )
     try:
-        return load_world(submission.world, {**submission.options, **options}, seed)
+        # Format 1 names a map by its path.
+        world = load_world(spec.name, spec.options, spec.seed) if spec.map is None else build(spec)
     except InputError as error:
         raise InputError(f"the world that the file names cannot be used: {error}") from None
+    if as_saved and submission.fingerprint and submission.fingerprint != fingerprint(world):
+        raise InputError(
+            f"the file was saved for a world that differs from {quote(spec.name)} as it is here: "
+            "give the world to grade it against"
+        )
+    return world
 
 
 def check_submission(
     submission: Submission, world: World, gamma: float | None = None, kind: str | None = None
 ) -> Report:
-    gamma = submission.gamma if gamma is None else parsing.number(0, 1)("gamma", gamma)
-    kind = kind and parsing.choice(*KINDS)("kind", kind)
-    table = fit(submission, world, kind)
-    if unused := [key for key in submission.options if key not in world.options]:
-        saved = ", ".join(f"{key}={parsing.as_text(submission.options[key])}" for key in unused)
-        note = f"The file was made with {saved}: leave WORLD out to grade it so."
-        table = table._replace(notes=(*table.notes, note))
-    return grade(table, world, gamma)
+    gamma = None if gamma is None else parsing.number(0, 1)("gamma", gamma)
+    table = fit(submission, world, kind and parsing.choice(*KINDS)("kind", kind))
+    table = table._replace(notes=(*table.notes, *_other_world(submission, world)))
+    return grade(table, world, gamma, submission.gamma)
+
+
+def _other_world(submission: Submission, world: World) -> list[str]:
+    """A note, if the file was made for another world than the one that it is graded on."""
+    if submission.world is None:
+        return []
+    saved = submission.world.options
+    unused = [
+        f"{key}={parsing.as_text(value)[:40]}"
+        for key, value in saved.items()
+        if key not in world.spec.options
+    ]
+    if not (submission.fingerprint != fingerprint(world) if submission.fingerprint else unused):
+        return []
+    made = f"with {', '.join(unused)}" if unused else "for another world, or an earlier map"
+    return [f"The file was made {made}: leave WORLD out to grade it so."]

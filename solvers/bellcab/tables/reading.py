@@ -7,42 +7,42 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from urllib.parse import parse_qsl
 
 import numpy as np
 
 from bellcab import parsing
 from bellcab.errors import InputError
+from bellcab.tables.headings import NAMES, split_by_heading
+from bellcab.tables.labels import FORMAT, labels_in_csv
 from bellcab.tables.pickles import unpickle
 from bellcab.tables.printed import (
+    from_matlab,
     printed_array,
     printed_dictionary,
     refuse_elided,
     without_state_names,
 )
-from bellcab.tables.saving import FORMAT, LABELS, NOTHING
 from bellcab.tables.sheets import Sheet, read_sheet
-from bellcab.text import decode, read_bytes
+from bellcab.text import check_bulk, decode, read_bytes
+from bellcab.worlds.spec import WorldSpec
+from bellcab.worlds.world import MOST_STATES
 
 LARGEST_FILE = 512_000_000  # bytes; the tables of the largest world, as CSV, fit
 
-NAMES = {
-    "values": ("values", "value", "v", "v_table", "value_table", "value_function"),
-    "q": ("q", "qtable", "q_table", "q_values"),
-    "policy": ("policy", "pi", "action", "actions"),
-}
-_SINGLE = NAMES["values"] + NAMES["policy"]
+MOST_NUMBERS = 16 * MOST_STATES  # in one file: for each state its Q, value, action and labels
+MOST_ROWS = 6 * MOST_STATES  # a row for each state and action
+MOST_LISTS = 5 * MOST_STATES // 2
 
 
 class Submission(NamedTuple):
     """What someone handed in. A table is an array, nested lists, a dictionary or a `Sheet`."""
 
     tables: dict[str | None, Any]  # by kind; None if the file does not say which it is
-    world: str | None = None
-    options: Mapping[str, Any] = {}
+    world: WorldSpec | None = None
     gamma: float | None = None
-    seed: int | None = None
+    fingerprint: str | None = None  # of the world that was solved
 
 
 def read_submission(path: Path) -> Submission:
@@ -50,16 +50,18 @@ def read_submission(path: Path) -> Submission:
     if data.startswith(b"version https://git-lfs"):
         raise InputError(f"{path.name} is a Git LFS pointer, not the table: run `git lfs pull`")
     if data.startswith(b"\x93NUMPY"):
-        return as_submission(_npy(data))
+        return as_submission(_npy(io.BytesIO(data)))
     if data.startswith(b"PK"):
         return as_submission(_npz(data))
     if data.startswith(b"\x80") or path.suffix.lower() in (".pkl", ".pickle"):
         return as_submission(unpickle(data))
+    check_bulk(data, MOST_NUMBERS, MOST_ROWS, MOST_LISTS)
     return as_submission(_text(decode(data).replace("−", "-").replace("\xa0", " ")))
 
 
 def as_submission(content: Any) -> Submission:
     """A table, or a dictionary that holds tables by name."""
+    content = _from_pandas(content)
     if _is_values_and_policy(content):
         return Submission({"values": content[0], "policy": content[1]})
     if not isinstance(content, Mapping) or not any(_is_name(key) for key in content):
@@ -68,10 +70,15 @@ def as_submission(content: Any) -> Submission:
     if "world" in named and parsing.number()("format", named.get("format") or FORMAT) > FORMAT:
         raise InputError("this file was saved by a newer bellcab: upgrade to read it")
     tables: dict[str | None, Any] = {
-        kind: named[name] for kind, names in NAMES.items() for name in names if name in named
+        kind: _only_table(named[name])
+        for kind, names in NAMES.items()
+        for name in names
+        if name in named
     }
     if not tables:
-        arrays = [value for value in named.values() if isinstance(value, np.ndarray | list | Sheet)]
+        arrays = [
+            value for value in named.values() if isinstance(value, np.ndarray | list | Sheet | dict)
+        ]
         if len(arrays) != 1:
             held = ", ".join(list(named)[:8])
             raise InputError(f"name the table values, q or policy: the file holds {held!r}")
@@ -87,13 +94,17 @@ def as_submission(content: Any) -> Submission:
         for theirs, ours in (("slippery", "is_slippery"), ("map_name", "map_name")):
             if named.get(theirs) is not None:
                 options[ours] = named[theirs]
+    seed, text = given("seed", parsing.whole(0)), given("map", _as_it_is)
     return Submission(
         tables,
-        None if world is None else str(world) or None,
-        options,
+        WorldSpec(str(world), options, seed, text) if world is not None and str(world) else None,
         given("gamma", parsing.number(0, 1)),
-        given("seed", parsing.whole(0)),
+        given("fingerprint", _as_it_is),
     )
+
+
+def _as_it_is(name: str, raw: Any) -> str | None:
+    return raw if isinstance(raw, str) else None
 
 
 def _is_values_and_policy(content: Any) -> bool:
@@ -111,20 +122,24 @@ def _is_name(key: Any) -> bool:
     return isinstance(key, str) and bool(re.match(r"[^\W\d]", key))
 
 
-def _npy(data: bytes) -> Any:
-    stream = io.BytesIO(data)
+def _npy(stream: IO[bytes]) -> Any:
+    """The header is read first, so that an array past the limit is never unpacked."""
     try:
         first = np.lib.format.read_magic(stream) == (1, 0)
         read = np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0
         shape, fortran, dtype = read(stream)
+        if (count := math.prod(shape)) > MOST_NUMBERS:
+            raise InputError(f"an array has {count:,} numbers, and the limit is {MOST_NUMBERS:,}")
         if not dtype.hasobject:
             # Not np.load, which would allocate whatever size a damaged header claims.
-            array = np.frombuffer(data, dtype, math.prod(shape), stream.tell())
+            array = np.frombuffer(stream.read(), dtype, count)
             array = array.reshape(shape, order="F" if fortran else "C")
             return array if shape else array.item()
+    except InputError:
+        raise
     except Exception:  # numpy parses the header as Python, and lets its errors through
         raise InputError("the .npy data is damaged or cut short: save it again") from None
-    return unpickle(data[stream.tell() :])
+    return unpickle(stream.read())
 
 
 def _npz(data: bytes) -> dict[str, Any]:
@@ -135,7 +150,7 @@ def _npz(data: bytes) -> dict[str, Any]:
                 raise InputError(f"it unpacks too large: the limit is {LARGEST_FILE / 1e6:g} MB")
             if not members:
                 raise InputError("this is a zip file but not an .npz: save a spreadsheet as CSV")
-            return {item.filename[:-4]: _npy(archive.read(item)) for item in members}
+            return {item.filename[:-4]: _npy(archive.open(item)) for item in members}
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
@@ -144,6 +159,8 @@ def _npz(data: bytes) -> dict[str, Any]:
 
 def _text(text: str) -> Any:
     refuse_elided(text)
+    if (sheet := from_matlab(text)) is not None:
+        return sheet
     text = without_state_names(text)
     if "{" in text[:2000] and "}" in text:
         return printed_dictionary(text[text.index("{") : text.rindex("}") + 1])
@@ -151,40 +168,28 @@ def _text(text: str) -> Any:
     # If rows of numbers follow the last bracket, that was in a title.
     if opening and not ("]" in text and re.search(r"\n[\s,;\"]*[-+.\d]", text[text.rindex("]") :])):
         return printed_array(text[opening.start() :])
-    return _by_heading(read_sheet(text))
+    sheet = read_sheet(text)
+    tables = split_by_heading(sheet)
+    return sheet if tables is None else labels_in_csv(sheet.labels, text) | tables
 
 
-def _by_heading(sheet: Sheet) -> Any:
-    """Split a sheet whose columns are named for what they hold, as those that bellcab saves are."""
-    header = sheet.header
-    if header[-3:-1] == ["state", "action"] and len(np.unique(sheet.numbers[:, -3])) < len(
-        sheet.numbers
+def _from_pandas(table: Any) -> Any:
+    """A DataFrame or Series with its labels, read as its CSV would be. Anything else, as it is."""
+    if not (hasattr(table, "to_csv") and len(table)):
+        return table
+    if (
+        table.ndim == 2
+        and isinstance(table.index[0], str)
+        and not isinstance(table.columns[0], str)
     ):
-        return {
-            f"{s:.10g} {a:.10g}": q for s, a, q in sheet.numbers[:, -3:].tolist()
-        }  # a row a pair
-    index = [n for n, name in enumerate(header) if name in ("", "s", "state", "index")][-1:]
+        table = table if len(table) > len(table.columns) else table.T  # a row for each action
+    by_tuples = isinstance(table.index[0], tuple) and not all(table.index.names)
+    if table.ndim == 1 and (by_tuples or np.ndim(table.iloc[0])):
+        return table.to_dict()
+    return _text(table.to_csv(na_rep="nan"))
 
-    def part(columns: list[int]) -> Sheet:
-        columns = index + columns
-        return Sheet(sheet.numbers[:, columns], [header[n] for n in columns], {})
 
-    tables = {
-        kind: part([header.index(name)])
-        for kind in ("values", "policy")
-        for name in NAMES[kind]
-        if name in header
-    }
-    rest = [n for n, name in enumerate(header) if name and n not in index and name not in _SINGLE]
-    if tables:  # beside those, only columns that say so are Q: others may be a row and a column
-        rest = [n for n in rest if header[n].startswith("q")]
-    if len(rest) > 1 and (index or tables):
-        tables["q" if tables else "table"] = part(rest)
-    if not tables:
-        if index and not rest:
-            raise InputError("the file has a column of states, but no numbers beside it")
-        return sheet
-    labels = {
-        name: sheet.labels[name] for name in LABELS if sheet.labels.get(name, NOTHING) != NOTHING
-    }
-    return labels | {"gamma": labels.get("gamma", "").replace(",", ".")} | tables
+def _only_table(table: Any) -> Any:
+    """A table that was handed in under a name, which says what it is."""
+    read = _from_pandas(table)
+    return read if read is table else next(iter(as_submission(read).tables.values()))
