@@ -1,6 +1,7 @@
 """Lessons: a list of stops, each a caption and the settings and moment to show."""
 
 import os
+import re
 import tomllib
 from dataclasses import fields, replace
 from importlib import resources
@@ -13,6 +14,7 @@ from bellcab.settings import Settings
 from bellcab.text import decode, read_bytes
 
 LARGEST_FILE = 1_000_000  # bytes
+MOST_STOPS = 200
 LONGEST_CAPTION = 600  # characters
 TABS = ("solve", "play", "agent", "compare")
 VIEWS = ("boards", "atlas", "table", "backup", "errors")
@@ -52,13 +54,17 @@ def load_lesson(name: str) -> Lesson:
 
 
 def _read(text: str, folder: Path | None) -> Lesson:
+    if re.search(r"\b(0x[\da-fA-F_]{400}|0?[ob]?[\d_]{400})", text):  # too long for Python to print
+        raise InputError("a number in the lesson has hundreds of digits")
     try:
         document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"the lesson is not valid TOML: {error}") from None
     title, entries = document.pop("title", "Lesson"), document.pop("stop", None)
     if not (isinstance(entries, list) and entries and all(isinstance(e, dict) for e in entries)):
         raise InputError("the lesson has no stops: add a [[stop]] with a caption")
+    if len(entries) > MOST_STOPS:
+        raise InputError(f"the lesson has {len(entries):,} stops, and the limit is {MOST_STOPS}")
     stops = []
     for number, entry in enumerate(entries, 1):
         try:

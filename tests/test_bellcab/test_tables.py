@@ -17,7 +17,7 @@ import bellcab
 from bellcab import InputError
 from bellcab.checking.fitting import fit
 from bellcab.settings import Settings
-from bellcab.tables import reading, saving
+from bellcab.tables import reading, saving, writing
 
 LAKE = bellcab.load("lake")
 SOLVED = bellcab.solve(LAKE, gamma=0.95)
@@ -206,8 +206,8 @@ def test_a_pickle_that_names_a_callable_is_refused_without_running_it(tmp_path):
     [
         ("version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 1\n", "Git LFS pointer"),
         ("", "no numbers"),
-        ("1,2,3,4\n1,2,x,4\n", "row 2 of the numbers, column 3: 'x'"),
-        ("1,2,3,4\n1,,3,4\n", "the cell is empty"),
+        ("1,2,3,4\n1,2,ten,4\n", "row 2 of the numbers, column 3: 'ten'"),
+        ("1,2,3,4\n" * 3 + "1,,3,4\n", "state 13 holds NaN or no number"),
         ("[0. 1. 2.", "cut short"),
         ("1 2".encode("utf-16"), "not UTF-8"),
         (b"\x93NUMPY\x01\x00", "damaged"),
@@ -302,7 +302,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
 
     (tmp_path / "out.csv").write_text("old")
     with pytest.raises(InputError, match="No space"):
-        saving.write_atomically(tmp_path / "out.csv", write)
+        writing.write_atomically(tmp_path / "out.csv", write)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

@@ -7,18 +7,22 @@ import numpy as np
 from bellcab.arrays import Floats, Mask
 from bellcab.checking.shaping import by_state
 from bellcab.errors import InputError
+from bellcab.graph import played_states
 from bellcab.parsing import LARGEST
-from bellcab.tables.reading import NAMES, Submission
+from bellcab.tables.headings import NAMES
+from bellcab.tables.reading import Submission
 from bellcab.worlds.world import World
 
 KINDS = tuple(NAMES)
 CALLED = {"values": "a table of values", "q": "a Q-table", "policy": "a policy"}
+FROM_ONE = "these look like actions numbered from 1: subtract 1, or say --kind values"
 
 
 class Table(NamedTuple):
     kind: str
     numbers: Floats  # [state] or [state, action]
     missing: Mask  # by state; these hold zeros
+    played: Mask  # by state: whether play can ever have to act there
     notes: tuple[str, ...] = ()
     policy: Floats | None = None  # handed in beside values or Q, and graded in place of theirs
 
@@ -39,35 +43,37 @@ def fit(submission: Submission, world: World, kind: str | None = None) -> Table:
     if kind == "values" and tables.keys() == {"values", "q"}:
         notes.append("The file holds a Q-table too: --kind q grades that.")
 
+    if len(numbers) == n != world.model.n_states:  # it sees only what an agent can observe
+        numbers = numbers[np.arange(world.model.n_states) % n]
     missing = np.asarray(np.ma.getmaskarray(numbers).reshape(len(numbers), -1).any(axis=1))
-    numbers = np.ma.filled(numbers, 0.0)
-    if np.isnan(numbers).any():
-        state = np.argwhere(np.isnan(numbers))[0, 0]
-        raise InputError(f"state {state} holds NaN: look for 0/0 or inf - inf in the code")
+    numbers, played = np.ma.filled(numbers, 0.0), played_states(world.model)
+    if (gaps := np.isnan(numbers)).any():
+        if (needed := gaps.reshape(len(numbers), -1).any(axis=1) & played).any():
+            raise InputError(
+                f"state {needed.argmax()} holds NaN or no number: "
+                "look for an empty cell, or for 0/0 or inf - inf in the code"
+            )
+        numbers = np.where(gaps, 0.0, numbers)  # a wall or a hole
     if np.any(np.isfinite(numbers) & (np.abs(numbers) > LARGEST)):
         raise InputError(f"the table holds numbers beyond {LARGEST:g}: its values have diverged")
-    if missing.any():
-        notes.append(f"{missing.sum():,} states lack numbers; those count as 0.")
+    if (missing & played).any():
+        notes.append(f"{(missing & played).sum():,} states lack numbers; those count as 0.")
+    if numbers.ndim == 1 and kind != "values" and _are_actions(numbers[played], world).all():
+        numbers = np.where(played | _are_actions(numbers, world), numbers, 0.0)  # -1 for "none"
     if kind is None:
-        kind, doubt = _guess_kind(numbers, world)
+        kind, doubt = _guess_kind(numbers, played, world)
         if doubt != kind:
             notes.append(f"Read as {CALLED[kind]}; if it is {CALLED[doubt]}, say --kind {doubt}.")
-    numbers = _checked(numbers, kind, world)
-    if len(numbers) == n != world.model.n_states:  # it sees only what an agent can observe
-        numbers = np.concatenate([numbers] * world.hidden_copies)
-        missing = np.tile(missing, world.hidden_copies)
-    return Table(kind, numbers, missing, tuple(notes))
+    return Table(kind, _checked(numbers, kind, world), missing, played, tuple(notes))
 
 
-def _guess_kind(numbers: Floats, world: World) -> tuple[str, str]:
+def _guess_kind(numbers: Floats, played: Mask, world: World) -> tuple[str, str]:
     """The likelier kind, and the other that it could be (or the same again)."""
     if numbers.ndim == 2:
         return ("policy", "q") if numbers.any() and _sums_to_one(numbers).all() else ("q", "q")
     if not _are_actions(numbers, world).all():
-        if set(np.unique(numbers)) == set(range(1, world.model.n_actions + 1)):
-            raise InputError(
-                "these look like actions numbered from 1: subtract 1, or say --kind values"
-            )
+        if _are_actions(numbers[played] - 1, world).all() and played.sum() > 2:
+            raise InputError(FROM_ONE)
         return "values", "values"
     # Zeros and ones are also what a dry lake is worth at γ = 1.
     certain = numbers.max() == 1 and not numbers[world.model.terminal[: len(numbers)]].any()
@@ -100,7 +106,8 @@ def _checked(numbers: Floats, kind: str, world: World) -> Floats:
         if not (sound := _are_actions(numbers, world)).all():
             state = sound.argmin()
             raise InputError(
-                f"state {state} has action {numbers[state]:g}: actions are 0 to {actions - 1}"
+                f"state {state} has action {numbers[state]:g}: actions are 0 to {actions - 1}, "
+                "and are not numbered from 1"
             )
         return numbers
     if not (sound := _sums_to_one(numbers)).all():

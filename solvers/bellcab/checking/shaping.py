@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from bellcab.arrays import Floats
+from bellcab.arrays import Floats, Ints
 from bellcab.errors import InputError, quote
+from bellcab.tables.headings import COORDINATES, column_order
 from bellcab.tables.sheets import Sheet
 from bellcab.worlds.catalog import NAMED
 from bellcab.worlds.world import World
@@ -16,7 +17,7 @@ from bellcab.worlds.world import World
 def by_state(raw: Any, world: World) -> tuple[Floats, list[str]]:
     """The numbers as [state] or [state, action], masked where missing; and any notes."""
     if isinstance(raw, Sheet):
-        readings = list(_trimmings(raw, world))
+        readings = [_by_keys(raw, world)] if raw.keys else list(_trimmings(raw, world))
     else:
         readings = [(_from_dictionary(raw, world) if isinstance(raw, Mapping) else _array(raw), [])]
     for array, notes in readings:
@@ -27,15 +28,22 @@ def by_state(raw: Any, world: World) -> tuple[Floats, list[str]]:
 
 def _array(raw: Any) -> Floats:
     """None, which is how JSON writes infinity, is masked."""
+    if isinstance(raw, np.ndarray) and raw.dtype.kind == "O":
+        raw = raw.tolist()  # its items may be rows
     try:
-        array = np.asarray(raw)
-        if array.dtype.kind in "biufU":
-            return array.astype(float)
-        if array.dtype.kind == "O":
-            return np.ma.masked_array(array.astype(float), np.equal(array, np.array(None)))
+        if not isinstance(raw, np.ndarray) or raw.dtype.kind in "biufU":
+            array = np.array(raw, dtype=float)
+            if isinstance(raw, np.ndarray) or not np.isnan(array).any():
+                return array
+            return np.ma.masked_array(array, np.equal(np.array(raw, dtype=object), np.array(None)))
     except (TypeError, ValueError, OverflowError):
         pass
     raise InputError("the table must hold numbers alone, in rows of equal length")
+
+
+def _plain(key: Any) -> Any:
+    """A tuple would print its numpy integers with their type's name."""
+    return " ".join(map(str, key)) if isinstance(key, tuple) else key
 
 
 def _from_dictionary(table: Mapping[Any, Any], world: World) -> Floats:
@@ -44,10 +52,12 @@ def _from_dictionary(table: Mapping[Any, Any], world: World) -> Floats:
     for key, value in table.items():
         inner = value.items() if isinstance(value, Mapping) else [("", value)]
         for action, item in inner:
-            words = re.findall(r"[^\s,()]+", f"{key} {action}")
-            if not 1 <= len(words) <= 2 or not all(re.fullmatch(r"\d{1,9}", w) for w in words):
+            words = re.findall(r"[^\s,()]+", f"{_plain(key)} {action}")
+            if not 1 <= len(words) <= 2 or not all(
+                re.fullmatch(r"\d{1,9}(\.0)?", w) for w in words
+            ):
                 raise InputError(f"the key {quote(key)} is not a state's number")
-            entries[tuple(map(int, words))] = item
+            entries[tuple(int(float(word)) for word in words)] = item
     if len({len(key) for key in entries}) != 1:
         raise InputError("the dictionary must be keyed by state, or by state and action")
     keys, items = np.array(list(entries)), _array(list(entries.values()))
@@ -80,10 +90,12 @@ def _trimmings(sheet: Sheet, world: World) -> Iterator[tuple[Floats, list[str]]]
     for rows, notes in versions:
         indexed = rows.shape[1] > 1 and len(rows) > 1 and _counts(np.sort(rows[:, 0]))
         if indexed:
-            yield _in_action_order(rows[np.argsort(rows[:, 0]), 1:], sheet.header, world), notes
+            ordered, more = _in_order(rows[np.argsort(rows[:, 0]), 1:], sheet.header, world)
+            yield ordered, notes + more
         # A column that counts all of the states is an index, even if too few others are left.
         if not (indexed and len(rows) == world.observations > world.model.n_actions):
-            yield _in_action_order(rows, sheet.header, world), notes
+            ordered, more = _in_order(rows, sheet.header, world)
+            yield ordered, notes + more
     if sheet.commas is not None:
         yield sheet.commas, []
 
@@ -92,19 +104,57 @@ def _counts(numbers: Floats) -> bool:
     return numbers[0] in (0, 1) and bool(np.all(np.diff(numbers) == 1))
 
 
-def _in_action_order(rows: Floats, header: list[str], world: World) -> Floats:
-    """Columns that are headed by the actions' names may come in any order."""
+def _by_keys(sheet: Sheet, world: World) -> tuple[Floats, list[str]]:
+    """A sheet whose rows say which state they are for. States that it leaves out are masked."""
+    rows, notes = _in_order(sheet.numbers, sheet.header, world)
+    keys = np.column_stack(list(sheet.keys.values()))
+    if not np.all((keys >= 0) & (keys < 2**31) & (keys == np.floor(keys))):
+        raise InputError(f"the {' and '.join(sheet.keys)} of each row must be a whole number")
+    if "state" in sheet.keys and _counts(np.sort(keys[:, 0])):
+        return rows[np.argsort(keys[:, 0])], notes
+    states = keys[:, 0].astype(int) if "state" in sheet.keys else _states_at(sheet.keys, world)
+    size = world.observations if states.max() < world.observations else world.model.n_states
+    if states.max() >= size or rows.shape[1] > world.model.n_actions:
+        raise _wrong_size((int(states.max()) + 1, rows.shape[1]), world)
+    if (counts := np.bincount(states)).max() > 1:
+        raise InputError(f"state {counts.argmax()} has {counts.max()} rows: give it one")
+    array: Floats = np.ma.masked_array(np.zeros((size, rows.shape[1])), mask=True)
+    array[states] = rows
+    return array, notes
 
-    def plain(name: str) -> str:
-        word = re.sub(r"^q[\W_]|[\W_]", "", name.lower())
-        return {"north": "up", "south": "down", "east": "right", "west": "left"}.get(word, word)
 
-    names = [plain(name) for name in header[-rows.shape[1] :]]
-    ours = [plain(action.name) for action in world.actions]
-    for known in (ours, [str(number) for number in range(len(ours))]):
-        if sorted(names) == sorted(known) and len(names) == rows.shape[1]:
-            return rows[:, [names.index(name) for name in known]]
-    return rows
+def _states_at(keys: dict[str, Floats], world: World) -> Ints:
+    """The state at each row's coordinates, which count from 0 or all from 1."""
+    layout = world.layout
+    if layout is None:
+        raise InputError("this world has no rows and columns: give a column headed state")
+    down, across = layout.slice_shape
+    sizes = dict(zip(COORDINATES, (layout.rows, layout.columns, down, across), strict=True))
+    if lacking := [name for name, size in sizes.items() if size > 1 and name not in keys]:
+        raise InputError(
+            f"to tell the states apart, the file needs a column {lacking[0]}, or state"
+        )
+    from_one = all(key.min() > 0 for key in keys.values()) and any(
+        key.max() == sizes[name] for name, key in keys.items()
+    )
+    at = {name: keys[name].astype(int) - from_one if name in keys else 0 for name in sizes}
+    for name, size in sizes.items():
+        if np.max(at[name]) >= size:
+            raise InputError(f"there is no {name} {np.max(keys[name]):g} in {world.title}")
+    slices = at["passenger"] * across + at["destination"]
+    return layout.state_of(np.asarray(at["row"] * layout.columns + at["column"]), slices)
+
+
+def _in_order(rows: Floats, header: list[str], world: World) -> tuple[Floats, list[str]]:
+    """Columns that are headed by the actions, or numbered, may come in any order."""
+    header = header[-rows.shape[1] :]
+    if len(header) != rows.shape[1] or len(header) == 1:
+        return rows, []
+    if order := column_order(header, world.actions):
+        return rows[:, order], []
+    names = ", ".join(action.name for action in world.actions)
+    by_action = rows.shape == (world.observations, world.model.n_actions)
+    return rows, [f"Its columns were taken in Gymnasium's order: {names}."] * by_action
 
 
 def _shaped(array: Floats, world: World) -> Floats | None:

@@ -35,6 +35,8 @@ class _Array:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         _, shape, dtype, fortran, data = state
         if isinstance(data, list):  # of objects: a dictionary that was given to np.save, say
+            for size in shape[:0:-1]:  # the items come flat, row by row
+                data = [data[start : start + size] for start in range(0, len(data), size)]
             self.value = data if shape else data[0]
         else:
             self.value = _from_buffer(data, dtype, shape, "F" if fortran else "C")

@@ -1,12 +1,15 @@
-"""Tables as Python and numpy print them."""
+"""Tables as Python, numpy and MATLAB print them."""
 
 import ast
 import json
+import math
 import re
 from typing import Any
 
+import numpy as np
+
 from bellcab.errors import InputError, quote
-from bellcab.tables.sheets import NUMBER
+from bellcab.tables.sheets import GAP, NUMBER, Sheet, read_sheet
 
 
 def refuse_elided(text: str) -> None:
@@ -26,6 +29,22 @@ def without_state_names(text: str) -> str:
     return re.sub(r"[\[\]]|, ", " ", name.sub(r"\1 ", text))
 
 
+def from_matlab(text: str) -> Sheet | None:
+    """A matrix that MATLAB printed with a common factor, or in blocks of columns; else None."""
+    factor = re.search(
+        r"^ *(\d\.\d+e[-+]\d{1,3}) *\* *$", text[:2000].replace("\r", ""), re.M | re.I
+    )
+    heading = re.compile(r"^ *Columns? \d+( through \d+| and \d+)?:?\s*$", re.M | re.I)
+    if not (factor or heading.search(text[:2000])):
+        return None
+    text = text.replace("\r", "")[factor.end() if factor else 0 :]
+    parts = heading.split(text)[::2]
+    blocks = [read_sheet(part).numbers for part in parts[len(parts) > 1 :]]
+    if len({len(block) for block in blocks}) > 1:
+        raise InputError("the blocks of columns do not all have the same number of rows")
+    return Sheet(np.hstack(blocks) * (float(factor[1]) if factor else 1), [], {})
+
+
 def printed_array(text: str) -> Any:
     """Nested brackets as nested lists, with or without commas, line breaks and `array(`."""
     text = text[: text.rfind("]") + 1] or text
@@ -39,6 +58,8 @@ def printed_array(text: str) -> Any:
             stack.pop()
         elif NUMBER.fullmatch(token):
             stack[-1].append(float(token))
+        elif GAP.fullmatch(token.strip("'")):
+            stack[-1].append(math.nan)
         else:
             raise InputError(f"{quote(token)} in the printed array is not a number")
     if len(stack) > 1:

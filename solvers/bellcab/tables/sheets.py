@@ -9,13 +9,17 @@ import numpy as np
 from bellcab.arrays import Floats
 from bellcab.errors import InputError, quote
 from bellcab.progress import tick
-from bellcab.tables.saving import LABELS
+from bellcab.tables.labels import LABELS
 from bellcab.text import filled_lines, split_cells
 
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(inf(inity)?|nan)", re.I | re.A)
+NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|[-+]?(inf(inity)?|nan)", re.I | re.A)
 STATE_NAME = re.compile(r"[^\W\d]+[ _]?(\d+):?|(\d+):")  # "s12", "State 12", "12:"
 DECIMAL_COMMA = re.compile(r"[-+]?\d+(,\d+([eE][-+]?\d+)?)?")
+# What people write for a wall or a hole.
+GAP = re.compile(r"|none|null|n/?a|#+|wall|hole|goal|[xhg*.–—_-]+", re.I)
+LONGEST_NUMBER = 400  # digits; the largest float, written out, has 309
 HEAD = 40  # lines in which the numbers must begin
+_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 CHUNK = 20_000  # lines between chances to cancel
 
 
@@ -26,9 +30,12 @@ class Sheet(NamedTuple):
     header: list[str]  # a lower-case name for each column, or none at all
     labels: dict[str, str]  # the first cell of each column that is not part of the table
     commas: Floats | None = None  # rows such as `3,25`, read as one number and not as two
+    keys: dict[str, Floats] = {}  # noqa: RUF012 (columns that say which state a row is for)
 
 
 def read_sheet(text: str) -> Sheet:
+    if b"0" * LONGEST_NUMBER in text.encode(errors="replace").translate(_DIGITS):
+        raise InputError(f"a number in the file has more than {LONGEST_NUMBER} digits")
     lines = [line for line in filled_lines(text) if line.strip(" \t|:+=-")]
     while lines and re.search(r"^\s*#|dtype: |rows x \d+ columns", lines[-1]):
         lines.pop()  # what pandas prints under a table
@@ -90,6 +97,12 @@ def _number(cells: list[str]) -> str:
 
 def _is_data(row: list[str], last: list[str]) -> bool:
     """Whether it is mostly numbers, like the last row, and does not just number the columns."""
+    # Columns may be numbered, and have one more beside them that is named: `,0,1,2,3,best`.
+    words = [n for n, cell in enumerate(row) if n and not (_number([cell]) or GAP.fullmatch(cell))]
+    numbered = [cell for cell in row if cell.isdecimal()]
+    counting = len(numbered) > 1 and numbered == [str(n) for n in range(len(numbered))]
+    if words and counting and len(numbered) + len(words) >= len(row) - 1 and "." in "".join(last):
+        return False
     for skipped in (0, 1):
         counts = [[str(n + base) for n in range(len(row) - skipped)] for base in (0, 1)]
         heads = not _number(row) if skipped else len(row) < len(last)
@@ -124,9 +137,11 @@ def _numbers(rows: list[list[str]], rows_before: int, width: int) -> Floats:
     for number, row in enumerate(rows, rows_before + 1):
         for column, cell in enumerate(row):
             row[column] = cell.replace(",", ".") if column else _number(row)
-            if not NUMBER.fullmatch(row[column]):
-                what = f"{quote(cell)} is not a number" if cell else "the cell is empty"
-                raise InputError(f"row {number} of the numbers, column {column + 1}: {what}")
+            if GAP.fullmatch(cell):
+                row[column] = "nan"
+            elif not NUMBER.fullmatch(row[column]):
+                place = f"row {number} of the numbers, column {column + 1}"
+                raise InputError(f"{place}: {quote(cell)} is not a number")
         if len(row) != width:
             raise InputError(f"row {number} of the numbers has {len(row)} cells, row 1 has {width}")
     return np.array(rows, dtype=float)
