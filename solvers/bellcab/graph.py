@@ -49,6 +49,15 @@ def reached_from(starts: Mask, chain: Chain) -> Mask:
     return can_reach(starts, chain.transitions.T.tocsr())
 
 
+def played_states(model: Model) -> Mask:
+    """The states in which some way of playing has to choose an action."""
+    edges = model.transitions.tocoo()
+    backwards = scipy.sparse.csr_array(
+        (edges.data, (edges.col, edges.row % model.n_states)), shape=(model.n_states,) * 2
+    )
+    return can_reach(model.start > 0, backwards) & ~model.terminal
+
+
 def finishes(chain: Chain) -> Mask:
     """The states from which the episode is sure to end."""
     trapped = ~can_reach(chain.ending > 0, chain.transitions)

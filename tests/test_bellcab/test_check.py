@@ -50,7 +50,6 @@ def homework(name, gamma, bugs=(), sweeps=None, in_place=True):
         *((name, ("last-reward",)) for name in ("lake", "lake8", "grid-4x3")),
         *((name, ("uniform-policy",)) for name in ("taxi", "lake", "cliff", "grid")),
         ("taxi", ("ignored-done", "uniform-policy")),
-        ("CliffWalkingSlippery-v1", ("ignored-done", "last-reward")),
     ],
 )
 def test_each_bug_is_named_and_gamma_is_inferred(name, bugs, gamma):
@@ -58,7 +57,9 @@ def test_each_bug_is_named_and_gamma_is_inferred(name, bugs, gamma):
         for report in (bellcab.check(numbers, name), bellcab.check(numbers, name, gamma=gamma)):
             assert [code for code in codes(report) if code != "never-finishes"] == list(bugs)
             assert report.gamma == approx(gamma)
-            assert report.optimal == (not bugs) or report.kind == "q"
+            assert report.values_right == (not bugs)
+            by_policy = report.kind == "q" and report.policy_optimal
+            assert report.optimal == (not bugs or by_policy)
 
 
 @pytest.mark.parametrize(("name", "bug"), [("lake", "ignored-done"), ("taxi-rain", "last-reward")])
@@ -80,6 +81,12 @@ def test_an_unfinished_table_is_placed_at_its_sweep(name, gamma, sweeps, in_plac
     report = bellcab.check(homework(name, gamma, (), sweeps, in_place)[0].round(6), name)
     [message] = [f.message for f in report.findings if f.code == "not-converged"]
     assert f"sweep {sweeps} of value iteration" in message and not report.optimal
+
+
+def test_two_bugs_at_once_are_named_where_the_numbers_show_both():
+    values, q = homework("CliffWalkingSlippery-v1", 0.9, ("ignored-done", "last-reward"))
+    assert codes(bellcab.check(q, "CliffWalkingSlippery-v1"))[:2] == ["ignored-done", "last-reward"]
+    assert "last-reward" not in codes(bellcab.check(values, "CliffWalkingSlippery-v1"))
 
 
 def test_actions_in_the_wrong_order_are_not_taken_for_an_unfinished_run(taxi):
@@ -106,7 +113,6 @@ def test_hints_for_a_table_that_is_right_for_something_else():
     dry = bellcab.solve(bellcab.load("lake", is_slippery=False))
     assert "is_slippery=false" in note(dry.values) and "is_slippery=false" in note(dry.policy)
     assert "--gamma 0.9" in note(bellcab.solve("lake", gamma=0.9).q, gamma=0.95)
-    assert "Only terminal" in note(bellcab.solve("lake").values + (np.arange(16) == 15))
     assert "all zeros" in note(np.zeros((16, 4)))
 
 
@@ -117,10 +123,10 @@ def test_the_published_ten_rounds_are_recognised(taxi):
 
 def test_a_wrong_table_that_matches_nothing_gets_errors_and_no_diagnosis(taxi):
     values = bellcab.solve(taxi).values.copy()
-    values[0] += 0.5
+    values[328] += 0.5
     report = bellcab.check(values, taxi)
     assert (report.optimal, report.findings, report.max_error) == (False, (), approx(0.5))
-    assert report.largest_errors[0].state == 0
+    assert report.largest_errors[0].state == 328
 
 
 @pytest.mark.parametrize(
@@ -132,10 +138,12 @@ def test_right_values_are_right_however_they_were_rounded(name, decimals):
     assert report.optimal and not report.findings
 
 
-@pytest.mark.parametrize("shape", [(500,), (500, 6)])
-def test_an_empty_table_gets_no_credit_for_its_ties(taxi, shape):
-    report = bellcab.check(np.zeros(shape), taxi, kind="q" if len(shape) == 2 else "values")
+def test_an_empty_table_gets_no_credit_for_its_ties(taxi):
+    report = bellcab.check(np.zeros((500, 6)), taxi, kind="q")
     assert (report.optimal, report.success_rate, codes(report)[-1]) == (False, 0, "never-finishes")
+    assert not bellcab.check(np.zeros(500), taxi, kind="values").optimal
+    dry = bellcab.load("lake", is_slippery=False)
+    assert bellcab.check(np.zeros((16, 4)), dry, gamma=1).success_rate == 0
 
 
 def test_right_values_at_gamma_one_are_read_as_a_policy_that_finishes():
@@ -203,7 +211,7 @@ def test_a_q_table_that_acts_optimally_but_has_not_converged_is_told_both():
     report = bellcab.check(
         q_learning(gymnasium.make("CliffWalking-v1"), 300, 0.9), "cliff", gamma=0.9
     )
-    assert report.optimal and codes(report) == ["not-converged"]
+    assert (report.optimal, report.policy_optimal, report.values_right) == (True, True, False)
 
 
 def test_a_table_of_observations_fits_the_fickle_world(taxi):

@@ -31,6 +31,8 @@ def scientific(value: float, digits: int = 1) -> str:
 
 def brief(value: float, digits: int = 4) -> str:
     """For use in a sentence: no trailing zeros, and 1e-5 for 1e-05."""
+    if math.isnan(value):
+        return "unknown"
     text = f"{value + 0.0:.{digits}g}" if not 1e3 <= abs(value) < 1e7 else f"{value:.0f}"
     mantissa, _, exponent = text.partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else text
@@ -42,7 +44,9 @@ def signed(value: float) -> str:
 
 def percent(share: float) -> str:
     """Never rounded to a 0% or 100% that is not so."""
-    if share < 1e-12 or share > 1 - 1e-12:
+    if math.isnan(share):
+        return "unknown"
+    if share <= 0 or share > 1 - 1e-9:
         return f"{share:.0%}"
     return f"{brief(100 * share, 2)}%" if share < 0.001 else f"{min(share, 0.999):.1%}"
 

@@ -3,24 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Policy, largest
-from bellcab.bellman import action_values, lowest, under
+from bellcab.arrays import Floats, Mask, Policy, largest
+from bellcab.bellman import action_values, keeps_to
+from bellcab.checking.discount import (
+    FINER_GAMMAS,
+    USUAL_GAMMAS,
+    candidate_gammas,
+    next_values,
+    settled_gammas,
+)
 from bellcab.checking.measures import RIGHT, SAME, Measure
 from bellcab.exact.answer import Answer
 from bellcab.exact.evaluation import policy_values
 from bellcab.model import Model
 from bellcab.problem import Problem
 from bellcab.settings import Settings
-from bellcab.snapshot import Step
+from bellcab.snapshot import Snapshot, Step
 from bellcab.steps import run
 
-USUAL_GAMMAS = (0.99, 0.95, 0.9, 1.0, 0.8)
-SMALLEST_GAMMA = 0.05  # that is inferred: near 0, any table of rewards would pass for a solution
+BY_CHANCE = 1e-6  # the most that a random policy's odds of fitting a bug may be
 MOST_STEPS = 1500  # of one method, in the search for the sweep that a table stopped at
 SEARCH_BUDGET = 250_000_000  # outcomes visited by that search in all: a few seconds
 METHODS = [
@@ -35,6 +41,7 @@ class Finding(NamedTuple):
     message: str
 
 
+UNFINISHED = "not-converged"
 IGNORED_DONE = Finding(
     "ignored-done",
     "This is what comes of carrying value across the end of an episode. "
@@ -56,116 +63,158 @@ class Diagnosis(NamedTuple):
     model: Model  # as the code that made the table saw it
     gamma: float
     findings: tuple[Finding, ...]  # none: the numbers are right
+    alternatives: tuple[Finding, ...] = ()  # other bugs that give the same numbers
 
 
-class Doctor:
+class Suspect(NamedTuple):
+    model: Model  # as code with these bugs sees it
+    bugs: tuple[Finding, ...]
+
+
+class BugMatcher:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.answer = cache(Answer)
         # Fewest bugs first, and none that changes nothing.
-        self.suspects: list[tuple[Model, tuple[Finding, ...]]] = [(model, ())]
         endless = model.ignoring_done()
-        self.suspects.append((endless, (IGNORED_DONE,)))
+        self.suspects = [Suspect(model, ()), Suspect(endless, (IGNORED_DONE,))]
         last = np.repeat(model.reward[model.first[1:] - 1], np.diff(model.first))
         if not np.array_equal(last, model.reward):
-            self.suspects.append((replace(model, reward=last), (LAST_REWARD,)))
-            self.suspects.append((replace(endless, reward=last), (IGNORED_DONE, LAST_REWARD)))
+            self.suspects.append(Suspect(replace(model, reward=last), (LAST_REWARD,)))
+            self.suspects.append(
+                Suspect(replace(endless, reward=last), (IGNORED_DONE, LAST_REWARD))
+            )
 
     def of_numbers(self, measure: Measure, gamma: float, infer: bool) -> Diagnosis | None:
-        """With `infer`, `gamma` is only the first guess."""
-        for uniform in (False, True):
-            for model, bugs in self.suspects:
-                fitted = fitted_gammas(model, measure, gamma, uniform) if infer else [gamma]
-                for each in fitted:
-                    if self._is_fixed_point(model, measure, each, uniform):
-                        return Diagnosis(model, each, (*bugs, UNIFORM_POLICY) if uniform else bugs)
-        gammas = [gamma]
-        if infer:
-            # In an unfinished table, the states that have settled agree on γ.
-            ahead = _next_values(self.model, measure, uniform=False)
-            ratios = implied_gammas(self.model, measure, ahead, gamma, uniform=False).round(3)
-            seen, counts = np.unique(
-                ratios[(ratios >= SMALLEST_GAMMA) & (ratios <= 1)], return_counts=True
-            )
-            gammas += [*USUAL_GAMMAS, *seen[np.argsort(-counts)[:2]].tolist()]
-        return self._unfinished(measure, list(dict.fromkeys(gammas)))
+        """What makes these numbers, if anything known does. With `infer`, `gamma` is a guess."""
+        found = next(self._finished(measure, gamma, infer), None)
+        if found is None:
+            gammas = [gamma]
+            if infer:
+                settled = settled_gammas(self.model, measure, gamma)
+                gammas += [*USUAL_GAMMAS, *settled]
+            found = next(self._unfinished(measure, gammas, self.suspects, SEARCH_BUDGET), None)
+            # The search may have turned up the γ for which they are close enough to finished.
+            for each in [found.gamma] if found else FINER_GAMMAS * infer:
+                found = next(self._finished(measure, each, infer=False), found)
+        if found is None or not found.findings:
+            return found
+        return found._replace(alternatives=self._alternatives(measure, found))
 
     def right_gamma(self, measure: Measure, guess: float) -> float | None:
         """A γ for which these are the optimal numbers, if there is one."""
-        gammas = fitted_gammas(self.model, measure, guess, uniform=False)
+        candidates = candidate_gammas(self.model, measure, guess, uniform=False).items()
         return next(
-            (g for g in gammas if self._is_fixed_point(self.model, measure, g, False)), None
+            (g for g, share in candidates if self._solves(self.model, measure, g, False, share)),
+            None,
         )
 
-    def of_policy(self, policy: Policy, gamma: float) -> tuple[Finding, ...]:
-        """For a policy that is not optimal."""
+    def of_policy(self, policy: Policy, played: Mask, gamma: float) -> tuple[Finding, ...]:
+        """The bugs that would force a policy's mistakes, where chance or another γ would not."""
         if policy.ndim == 2 and np.allclose(policy, policy[:, :1]):
             return (UNIFORM_POLICY,)
+        right, found = self.answer(self.model, gamma).costs == 0, list[Finding]()
         for model, bugs in self.suspects[1:]:
-            # It must be greedy for the bug where being greedy for the truth would differ.
-            truth, wrong = self.answer(self.model, gamma), self.answer(model, gamma)
-            greedy = not under(policy, wrong.costs).any() and np.isfinite(wrong.values).all()
-            if greedy and under(policy, truth.costs).any():
-                return bugs
-        return ()
+            wrong = self.answer(model, gamma)
+            best = wrong.costs == 0
+            forced = (played & ~(best & right).any(axis=0)).any()
+            by_chance = np.log(best.mean(axis=0)[played]).sum() > np.log(BY_CHANCE)
+            fits = keeps_to(policy, best)[played].all() and np.isfinite(wrong.values).all()
+            if fits and forced and not by_chance and not set(found) & set(bugs):
+                found += bugs
+        starts = self.model.start > 0
+        if found and any(
+            self.answer(self.model, g).is_optimal(policy, starts) for g in USUAL_GAMMAS
+        ):
+            return ()
+        return tuple(found)
 
-    def _is_fixed_point(self, model: Model, measure: Measure, gamma: float, uniform: bool) -> bool:
+    def _alternatives(self, measure: Measure, found: Diagnosis) -> tuple[Finding, ...]:
+        """The findings of any other account of the same numbers with no needless bug in it."""
+
+        def codes(diagnosis: Diagnosis) -> set[str]:
+            return {finding.code for finding in diagnosis.findings}
+
+        others = [
+            s for s in self.suspects if not codes(found) <= {*(b.code for b in s.bugs), UNFINISHED}
+        ]
+        accounts = [
+            found,
+            *self._finished(measure, found.gamma, infer=False),
+            *islice(self._unfinished(measure, [found.gamma], others, SEARCH_BUDGET // 50), 1),
+        ]
+        shortest = [a for a in accounts if not any(codes(b) < codes(a) for b in accounts)]
+        more = {f.code: f for a in shortest for f in a.findings if f.code not in codes(found)}
+        return tuple(more.values())
+
+    def _finished(self, measure: Measure, guess: float, infer: bool) -> Iterator[Diagnosis]:
+        """Each suspect whose optimal values, or random policy's values, the table holds."""
+        for uniform, (model, bugs) in product((False, True), self.suspects):
+            gammas = candidate_gammas(model, measure, guess, uniform) if infer else {guess: RIGHT}
+            for gamma, share in gammas.items():
+                if self._solves(model, measure, gamma, uniform, share):
+                    yield Diagnosis(model, gamma, (*bugs, UNIFORM_POLICY) if uniform else bugs)
+                    break
+
+    def _solves(
+        self, model: Model, measure: Measure, gamma: float, uniform: bool, share: float
+    ) -> bool:
         # Far cheaper than the exact values, and true of anything close to them.
-        q = model.rewards + gamma * _next_values(model, measure, uniform)
+        q = model.rewards + gamma * next_values(model, measure, uniform)
         backed_up = q if measure.kind == "q" else q.mean(axis=0) if uniform else q.max(axis=0)
-        residual = measure.errors(backed_up)[measure.counted & np.isfinite(measure.values)]
-        if len(residual) and np.median(residual) > 2.1 * measure.allowance(measure.numbers):
+        residual = measure.errors(backed_up)[..., measure.counted & np.isfinite(measure.values)]
+        allowed = share * largest(measure.numbers) + measure.rounding.max()
+        if residual.size and np.median(residual) > 2.1 * allowed:
             return False
-        if not uniform:
-            answer = self.answer(model, gamma)
-            return measure.matches(answer.values if measure.kind == "values" else answer.q)
-        values = policy_values(model, model.uniform_policy(), gamma)
-        return measure.matches(
-            action_values(model, values, gamma) if measure.kind == "q" else values
-        )
+        if uniform:
+            values = policy_values(model, model.uniform_policy(), gamma)
+        else:
+            values = self.answer(model, gamma).values
+        expected = action_values(model, values, gamma) if measure.kind == "q" else values
+        return not np.isnan(values).any() and measure.matches(expected, share)
 
-    def _unfinished(self, measure: Measure, gammas: list[float]) -> Diagnosis | None:
-        budget = SEARCH_BUDGET
-        for settings, gamma, (model, bugs) in self._searches(gammas):
+    def _unfinished(
+        self, measure: Measure, gammas: list[float], suspects: list[Suspect], budget: int
+    ) -> Iterator[Diagnosis]:
+        """Each run that passes through these numbers: the likeliest first, within a budget."""
+        close = 2 * (SAME * largest(measure.numbers) + measure.rounding.max())
+        for settings, (model, bugs), gamma in product(METHODS, suspects, dict.fromkeys(gammas)):
+            if (settings.eval_sweeps and gamma != gammas[0]) or (
+                gamma == 1 and IGNORED_DONE in bugs
+            ):
+                continue
             for now in islice(run(Problem(model, gamma, settings)), 1, MOST_STEPS):
                 budget -= len(model.next_state) + 5_000
                 if budget < 0:
-                    return None
-                if now.step is Step.IMPROVE or not _reproduces(model, measure, now.values, gamma):
-                    continue
-                sweeps = f"{settings.eval_sweeps} sweeps a round, " if settings.eval_sweeps else ""
-                unfinished = Finding(
-                    "not-converged",
-                    f"These are the numbers after sweep {now.sweeps} of {settings.method_name} "
-                    f"({sweeps}{settings.sweep.replace('-', ' ')}), when Δ was still "
-                    f"{now.delta:.2g}. Keep going until the policy is stable and "
-                    f"Δ is below {_fine_theta(measure, gamma):.0e}.",
-                )
-                if settings.method == "pi" and not now.improvements:
-                    bugs = (*bugs, UNIFORM_POLICY)
-                return Diagnosis(model, gamma, (*bugs, unfinished))
-        return None
+                    return
+                if now.step is not Step.IMPROVE and _reproduces(
+                    model, measure, now.values, gamma, close
+                ):
+                    random = [UNIFORM_POLICY] * (settings.method == "pi" and not now.improvements)
+                    stopped = _stopped_at(now, settings, _fine_theta(measure, gamma))
+                    yield Diagnosis(model, gamma, (*bugs, *random, stopped))
+                    break
 
-    def _searches(
-        self, gammas: list[float]
-    ) -> Iterator[tuple[Settings, float, tuple[Model, tuple[Finding, ...]]]]:
-        """The likeliest and cheapest first, since the budget may run out."""
-        for settings in METHODS:
-            for suspect in self.suspects:
-                for gamma in gammas[:1] if settings.eval_sweeps else gammas:
-                    if gamma < 1 or IGNORED_DONE not in suspect[1]:
-                        yield settings, gamma, suspect
+
+def _stopped_at(now: Snapshot, settings: Settings, fine_theta: float) -> Finding:
+    sweeps = f"{settings.eval_sweeps} sweeps a round, " if settings.eval_sweeps else ""
+    return Finding(
+        UNFINISHED,
+        f"These are the numbers after sweep {now.sweeps} of {settings.method_name} "
+        f"({sweeps}{settings.sweep.replace('-', ' ')}), when Δ was still {now.delta:.2g}. "
+        f"Keep going until the policy is stable and Δ is below {fine_theta:.0e}.",
+    )
 
 
 def _fine_theta(measure: Measure, gamma: float) -> float:
     """A power of ten at which the values would be right."""
-    enough = RIGHT * (largest(measure.values) or 1.0) * max(1 - gamma, 1e-3)
+    enough = RIGHT * (measure.size or 1.0) * max(1 - gamma, 1e-3)
     return float(10 ** np.floor(np.log10(enough)))
 
 
-def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) -> bool:
+def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float, close: float) -> bool:
     """Whether the table is these values, or their Q. One state rules most sweeps out."""
-    state, close = measure.probe, 2 * measure.own_allowance
+    state = measure.probe
     if measure.kind == "values":
         return abs(values[state] - measure.values[state]) <= close and measure.matches(values, SAME)
     ahead = sum(
@@ -173,42 +222,3 @@ def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float) ->
     )
     near = abs(model.rewards[0, state] + gamma * ahead - measure.numbers[0, state]) <= close
     return near and measure.matches(action_values(model, values, gamma), SAME)
-
-
-def fitted_gammas(model: Model, measure: Measure, guess: float, uniform: bool) -> list[float]:
-    """The γ with which most states satisfy the Bellman equation: roundest first, then others."""
-    gamma, ahead = guess, _next_values(model, measure, uniform)
-    for _ in range(6):  # which action is greedy depends on γ in turn
-        ratios = implied_gammas(model, measure, ahead, gamma, uniform)
-        gamma = float(np.median(ratios)) if len(ratios) else guess
-    if not SMALLEST_GAMMA <= gamma <= 1.005:
-        return [guess, *USUAL_GAMMAS]
-    rounded = [min(1.0, round(gamma, digits)) for digits in (2, 3, 4, 6)]
-    ordered = [guess, *rounded] if abs(gamma - guess) < 0.005 else [*rounded, guess]
-    # Coarse rounding throws the fit off, but then a usual γ nearby may still match.
-    return list(dict.fromkeys([*ordered, *sorted(USUAL_GAMMAS, key=lambda g: abs(g - gamma))]))
-
-
-def implied_gammas(
-    model: Model, measure: Measure, ahead: Floats, guess: float, uniform: bool
-) -> Floats:
-    """v = r + γ·v' solved for γ, in each state where v' is large enough to tell."""
-    if uniform and measure.kind == "values":
-        policy = model.uniform_policy()
-    else:
-        q = measure.numbers if measure.kind == "q" else model.rewards + guess * ahead
-        policy = lowest(q == q.max(axis=0))
-    later = under(policy, ahead)
-    telling = measure.counted & (np.abs(later) > 0.2 * np.abs(later).max())
-    telling &= np.isfinite(measure.values) & (measure.values != 0)
-    now = measure.values - under(policy, model.rewards)
-    return np.asarray(now[telling] / later[telling])
-
-
-def _next_values(model: Model, measure: Measure, uniform: bool) -> Floats:
-    """The expected value of the next state, by the table, at [action, state]."""
-    numbers = measure.numbers if uniform else measure.values
-    numbers = np.where(np.isfinite(numbers), numbers, 0.0)
-    values = numbers if numbers.ndim == 1 else numbers.mean(axis=0)
-    ahead: Floats = model.transitions @ values
-    return ahead.reshape(model.rewards.shape)

@@ -1,14 +1,15 @@
-"""Notes for a wrong table that no finding explains. Each states something that was checked."""
+"""Notes for a wrong table that no finding explains. Following one makes the table pass."""
 
-import numpy as np
+from dataclasses import replace
 
-from bellcab.arrays import Policy
-from bellcab.checking.diagnosis import USUAL_GAMMAS, Doctor
+from bellcab.checking.diagnosis import BugMatcher
+from bellcab.checking.discount import USUAL_GAMMAS, Discount
+from bellcab.checking.fitting import Table
 from bellcab.checking.measures import Measure
-from bellcab.exact.answer import Answer
+from bellcab.checking.policies import policy_of
+from bellcab.graph import played_states
 from bellcab.parsing import as_text
-from bellcab.worlds.catalog import NAMED, load_world
-from bellcab.worlds.options import resolve
+from bellcab.worlds.catalog import build
 from bellcab.worlds.world import World
 
 SMALL = 20_000  # states: solving this many again, several times over, takes no time
@@ -16,34 +17,41 @@ WEATHER = ("is_slippery", "is_rainy")
 
 
 def hints(
-    world: World, doctor: Doctor, truth: Answer, measure: Measure | None, policy: Policy
+    table: Table, world: World, matcher: BugMatcher, discount: Discount, acts_optimally: bool
 ) -> list[str]:
-    if measure and not measure.numbers.any():
+    if table.kind != "policy" and not table.numbers.any():
         return ["The table is all zeros: nothing has been learned yet."]
-    if measure and measure.kind == "values":
-        errors = measure.errors(truth.values)
-        if errors[~world.model.terminal].max(initial=0) <= measure.allowance(truth.values):
-            return ["Only terminal states are wrong: the episode is over there, so they are 0."]
     if world.model.n_states > SMALL:
         return []
-    if (gamma := _right_for(doctor, measure, policy, truth.gamma)) is not None:
-        return [f"It is right for γ = {gamma:g}: if that was yours, say --gamma {gamma:g}."]
-    known = resolve(NAMED[world.name].options, world.options) if world.name in NAMED else {}
-    for flag in known.keys() & WEATHER:
-        other = load_world(world.name, {**world.options, flag: not known[flag]}, world.seed)
-        if _right_for(Doctor(other.model), measure, policy, truth.gamma) is not None:
-            return [f"It is right for another world: --set {flag}={as_text(not known[flag])}."]
+    by_numbers = table.kind == "values" or acts_optimally
+    what = "It is right" if by_numbers else "Its policy is optimal"
+    # At γ = 1 any way to a lake's goal is optimal, which says nothing about a policy.
+    others = [gamma for gamma in USUAL_GAMMAS if gamma < 1 and not by_numbers]
+    if (gamma := _passing_gamma(table, matcher, discount.gamma, others)) is not None:
+        return [f"{what} for γ = {gamma:g}: if that was yours, say --gamma {gamma:g}."]
+    for flag in world.options.keys() & WEATHER:
+        switched = not world.options[flag]
+        other = build(replace(world.spec, options={**world.spec.options, flag: switched}))
+        there = table._replace(played=played_states(other.model))
+        gamma = _passing_gamma(
+            there, BugMatcher(other.model), discount.gamma, [] if by_numbers else [discount.gamma]
+        )
+        if gamma is not None:
+            stated = gamma == discount.gamma and discount.source == "given"
+            option = f"--set {flag}={as_text(switched)}" + f" --gamma {gamma:g}" * (not stated)
+            return [f"{what} for another world: {option}."]
     return []
 
 
-def _right_for(
-    doctor: Doctor, measure: Measure | None, policy: Policy, guess: float
+def _passing_gamma(
+    table: Table, matcher: BugMatcher, guess: float, gammas: list[float]
 ) -> float | None:
-    """A γ at which the table is right, if there is one."""
-    if measure:
-        return doctor.right_gamma(measure, guess)
-    starts = doctor.model.start > 0
-    for gamma in (guess, *USUAL_GAMMAS):
-        if np.all(doctor.answer(doctor.model, gamma).optimal_from(policy)[starts]):
+    """The γ that the table's numbers are right for, or one of these, if it then passes."""
+    model = matcher.model
+    measure = None if table.kind == "policy" else Measure(table, model)
+    right = measure and matcher.right_gamma(measure, guess)
+    for gamma in [*([right] if right else []), *gammas]:
+        truth = matcher.answer(model, gamma)
+        if truth.is_optimal(policy_of(table, measure, model, truth), model.start > 0):
             return gamma
     return None

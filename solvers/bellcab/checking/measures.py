@@ -1,67 +1,87 @@
 """Holding a table's numbers against other numbers, fairly."""
 
+from functools import cached_property
+
 import numpy as np
-import scipy
 
 from bellcab.arrays import Floats, Mask, difference, largest
+from bellcab.bellman import action_values, greedy
 from bellcab.checking.fitting import Table
 from bellcab.graph import can_reach
 from bellcab.model import Model
 
-RIGHT = 1e-3  # of the largest value: any usual θ leaves less error than this
-SAME = 1e-6  # of the largest value: the same computation, perhaps in single precision
+RIGHT = 1e-3  # of a state's scale: any usual θ leaves less error than this
+SAME = 1e-6  # of a state's scale: the same computation, perhaps in single precision
 
 
 class Measure:
     """A table of values or Q, and the allowances that are made for it."""
 
     def __init__(self, table: Table, model: Model) -> None:
-        self.kind = table.kind
+        self.kind, self.model = table.kind, model
         self.numbers = table.numbers.T  # Q is [action, state] from here on
         self.values: Floats = self.numbers if self.kind == "values" else self.numbers.max(axis=0)
-        self.rounding = _rounding(self.numbers)
         self._missing = table.missing
-        # What play never reaches may be left at zero, as learning from play leaves it.
-        played = playable(model)
-        self.counted: Mask = (
-            played & ~model.terminal if self.kind == "q" else played | (self.values != 0)
-        )
+        # Where play never acts, people keep zeros, an exit's reward or whatever they began with.
+        self.counted: Mask = table.played
+        self.size = largest(self.values[self.counted])
+        rounding = _rounding(np.where(self.counted, self.numbers, 0.0))
+        # Digits so few that they say nothing, such as a lake's 0s and 1s, excuse nothing.
+        self.rounding = np.where(rounding <= self.size / 10, rounding, 0.0)
         usable = self.counted & np.isfinite(self.values)
         self.probe = int(np.where(usable, self.values, np.inf).argmin())  # as a rule, settles last
-        self.own_allowance = SAME * largest(self.numbers) + self.rounding
 
-    def errors(self, expected: Floats, of_values: bool = False) -> Floats:
-        """By state, how far the table is from these numbers."""
-        errors = np.abs(difference(self.values if of_values else self.numbers, expected))
+    def errors(self, expected: Floats) -> Floats:
+        """How far each number is from these; 0 in the states that do not count."""
+        errors = np.abs(difference(self.numbers, expected))
         errors[np.isinf(expected) & self._missing] = 0.0  # JSON cannot write infinity
-        errors = errors if errors.ndim == 1 else errors.max(axis=0)
         return np.where(self.counted, errors, 0.0)
 
-    def allowance(self, expected: Floats, share: float = RIGHT) -> float:
-        scale = largest(expected)
-        # Digits so few that they say nothing, such as a lake's 0s and 1s, excuse nothing.
-        return share * scale + (self.rounding if self.rounding <= scale / 10 else 0.0)
+    def wrong(self, expected: Floats, share: float = RIGHT) -> Mask:
+        """Which numbers are further from these than their rounding, and a share of their scale."""
+        excess = self.errors(expected) - self.rounding
+        own = np.abs(expected, out=np.zeros(expected.shape), where=np.isfinite(expected))
+        wrong: Mask = excess > share * own
+        if (wrong & (excess <= share * self.size)).any():
+            wrong &= excess > share * self._scales
+        return wrong
 
     def matches(self, expected: Floats, share: float = RIGHT) -> bool:
-        return bool(self.errors(expected).max() <= self.allowance(expected, share))
+        return not self.wrong(expected, share).any()
+
+    @cached_property
+    def _scales(self) -> Floats:
+        """By state, about the largest value that the table's own policy comes to from there.
+
+        A large value that good play never meets must not excuse errors in the small ones.
+        """
+        values = np.where(self.counted & np.isfinite(self.values), self.values, 0.0)
+        q = self.numbers if self.kind == "q" else action_values(self.model, values, 1 - 1e-3)
+        moves, sizes = self.model.follow(greedy(q)).transitions, np.abs(values)
+        scales, top = np.zeros(len(sizes)), self.size
+        while (left := sizes[scales == 0]).any():
+            top = left.max()
+            scales[can_reach(sizes >= top / 10, moves) & (scales == 0)] = top
+        return np.where(scales == 0, top, scales)
 
 
-def playable(model: Model) -> Mask:
-    """The states that some way of playing comes to."""
-    edges = model.transitions.tocoo()
-    backwards = scipy.sparse.csr_array(
-        (edges.data, (edges.col, edges.row % model.n_states)), shape=(model.n_states,) * 2
-    )
-    return can_reach(model.start > 0, backwards)
-
-
-def _rounding(numbers: Floats) -> float:
-    """Half of the last digit that was printed."""
-    sizes = np.unique(np.abs(numbers[np.isfinite(numbers)]))
+def _rounding(numbers: Floats) -> Floats:
+    """For each number, half of the last digit that was printed."""
+    sizes = np.abs(numbers, out=np.zeros(numbers.shape), where=np.isfinite(numbers))
+    distinct = np.unique(sizes)
+    finest = _last_digit(distinct)
     # If significant digits were fixed, and not decimals, the largest have the fewest decimals.
-    top = sizes[sizes >= 10 ** np.floor(np.log10(sizes.max(initial=1e-300)))]
-    sizes = top if len(top) >= 5 else sizes
+    decade = 10 ** np.floor(np.log10(distinct.max(initial=1e-300)))
+    top = distinct[distinct >= decade]
+    if len(top) < 5 or (coarsest := _last_digit(top)) == finest:
+        return np.broadcast_to(finest, numbers.shape)
+    decades = 10 ** np.floor(np.log10(sizes.clip(1e-300)))
+    return np.asarray(np.maximum(finest, coarsest * decades / decade))
+
+
+def _last_digit(sizes: Floats) -> float:
     for decimals in range(12):
-        if np.allclose(sizes.round(decimals), sizes, rtol=1e-13, atol=0):
+        parts = (sizes[-20:], sizes)  # a few rule most out
+        if all(np.allclose(part.round(decimals), part, rtol=1e-13, atol=0) for part in parts):
             return 0.5 * 10.0**-decimals * (1 + 1e-9)
     return 0.0

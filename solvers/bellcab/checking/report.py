@@ -32,8 +32,11 @@ class Report:
     world: World
     kind: str
     gamma: float
+    gamma_source: str  # "given", "file", "inferred" or "world"
     optimal: bool
-    expected_return: float
+    policy_optimal: bool | None  # None: the values are wrong, and their owner's policy is unknown
+    values_right: bool | None  # None for a policy
+    expected_return: float  # this and the next are NaN where the policy is unknown
     success_rate: float
     starts: int
     optimal_starts: int
@@ -60,11 +63,11 @@ class Report:
 
         return {
             "world": self.world.name,
-            **as_record(self, "kind gamma optimal expected_return success_rate starts"),
-            **as_record(self, "optimal_starts max_error notes"),
+            **as_record(self, "kind gamma gamma_source optimal policy_optimal values_right"),
+            **as_record(self, "expected_return success_rate starts optimal_starts max_error notes"),
             "findings": rows(self.findings),
             "optimal_return": plain(self.optimum.expected_return),
-            "optimal_success_rate": self.optimum.success_rate,
+            "optimal_success_rate": plain(self.optimum.success_rate),
             "costliest": rows(self.costliest),
             "largest_errors": rows(self.largest_errors),
         }

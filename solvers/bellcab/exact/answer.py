@@ -92,11 +92,11 @@ class Answer:
         result &= difference(self.values, chain_values(chain, self.gamma)) <= self.tolerance
         return result
 
-    def is_optimal(self, policy: Policy) -> bool:
-        """Whether it is optimal from every state."""
+    def is_optimal(self, policy: Policy, states: Mask | slice = slice(None)) -> bool:
+        """Whether it is optimal from each of these states."""
         if np.array_equal(policy, self.policy):
             return True
         # A policy loses at least what its next action costs, which is far quicker to find out.
-        if (under(policy, self.costs) > self.tolerance).any():
+        if (under(policy, self.costs) > self.tolerance)[states].any():
             return False
-        return bool(self.optimal_from(policy).all())
+        return bool(self.optimal_from(policy)[states].all())

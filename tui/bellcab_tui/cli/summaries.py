@@ -102,20 +102,19 @@ def report(graded: Report) -> list[str]:
     def state(number: int) -> str:
         return f"  state {number}" + (f" ({world.describe(number)})" if world.layout else "")
 
-    acts = graded.optimal_starts == graded.starts
-    headline = "Optimal." if graded.optimal else "Not optimal."
-    if acts and not graded.optimal:
-        headline = "Not optimal: it would act optimally, but the values are wrong."
     lines = [
         f"{_heading(world, graded.gamma)} · {CALLED[graded.kind]}",
-        headline,
+        _verdicts(graded),
         *graded.notes,
-        "",
-        f"{'':<16}{'yours':>10}{'optimal':>10}",
-        "expected return " + "".join(f"{brief(x.expected_return, 6):>10}" for x in both),
-        "success rate    " + "".join(f"{percent(x.success_rate):>10}" for x in both),
-        f"optimal from {graded.optimal_starts:,} of {count(graded.starts, 'start')}",
     ]
+    if graded.policy_optimal is not None:
+        lines += [
+            "",
+            f"{'':<16}{'yours':>13}{'optimal':>13}",
+            "expected return " + "".join(f"{brief(x.expected_return, 6):>13}" for x in both),
+            "success rate    " + "".join(f"{percent(x.success_rate):>13}" for x in both),
+            f"optimal from {graded.optimal_starts:,} of {count(graded.starts, 'start')}",
+        ]
     for code, message in graded.findings:
         lines += ["", *textwrap.wrap(f"{code}: {message}", 79, subsequent_indent="  ")]
     if graded.largest_errors:
@@ -128,6 +127,19 @@ def report(graded: Report) -> list[str]:
     for s, action, better, cost in graded.costliest:
         lines.append(f"{state(s)}: {names[action]}, not {names[better]}, costs {brief(cost, 3)}")
     return lines
+
+
+def _verdicts(graded: Report) -> str:
+    lead = "Optimal." if graded.optimal else "Not optimal."
+    if graded.values_right is None:
+        return lead
+    numbers = "Q-values" if graded.kind == "q" else "values"
+    values = f"{numbers} are {'right' if graded.values_right else 'wrong'}"
+    if graded.policy_optimal is None:
+        return f"{lead} The {values}."
+    joint = "and" if graded.policy_optimal == graded.values_right else "but"
+    policy = "optimal" if graded.policy_optimal else "not optimal"
+    return f"{lead} The policy is {policy}, {joint} the {values}."
 
 
 def worlds() -> list[str]:
