@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 import time
 
@@ -22,7 +23,9 @@ KEYS = {
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), module="bellcab_tui", env=None, cwd=None):
+    def __init__(
+        self, *arguments, size=(80, 24), module="bellcab_tui", env=None, cwd=None, shell=False
+    ):
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
         self.raw = b""
@@ -31,14 +34,15 @@ class Terminal:
             k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS", "LINES")
         }
         self.child = pexpect.spawn(
-            sys.executable,
-            ["-m", module, *arguments],
+            *(("sh", ["-i"]) if shell else (sys.executable, ["-m", module, *arguments])),
             dimensions=size[::-1],
             env=inherited | basics | (env or {}),
             cwd=cwd,
         )
         self.child.delaybeforesend = None
         self.child.ptyproc.delayafterclose = 0.001
+        if shell:  # for job control
+            self.child.sendline(shlex.join([sys.executable, "-m", module, *arguments]))
 
     def __enter__(self):
         return self
@@ -67,15 +71,20 @@ class Terminal:
         self._stream.feed(re.sub(rb"\x1b\[[<>]\d*u", b"", data) if emulate else b"")
         return True
 
-    def wait_for(self, text, timeout=60):
+    def wait_until(self, condition, what="it", timeout=30):
         deadline = time.monotonic() + timeout
-        while text not in self.text:
-            assert time.monotonic() < deadline, f"no {text!r} in\n{self.text}"
-            self.read(0.1)
+        while not condition():
+            assert time.monotonic() < deadline, f"waited in vain for {what}:\n{self.text}"
+            try:
+                self.read(0.1)
+            except pexpect.EOF:
+                assert condition(), f"it ended before {what}:\n{self.text}"
+
+    def wait_for(self, text):
+        self.wait_until(lambda: text in self.text, repr(text))
 
     def wait_for_raw(self, sequence):
-        while sequence not in self.raw:
-            assert self.read(60), f"{sequence!r} was never written"
+        self.wait_until(lambda: sequence in self.raw, repr(sequence))
 
     def wait_for_exit(self):
         try:

@@ -201,3 +201,32 @@ async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
         if thread.name == "bellcab":
             thread.join(30)
             assert not thread.is_alive(), "each session's threads end with it"
+
+
+async def test_another_seed_keeps_a_loaded_table_and_a_lesson(taxi):
+    to_seed = ["s", "up", "7", "enter"]
+    setup = Setup(taxi, taxi.problem(Settings()), bellcab.check(np.zeros(500, dtype=int), taxi))
+    async with opened(setup=setup) as user:
+        await user.press(*to_seed)
+        assert user.app.session.settings.seed == 7 and "Your table is loaded" in user.status
+    async with opened(lesson="tour") as user:
+        await user.press(*to_seed)
+        assert user.app.session.settings.seed == 7 and "1 of" in user.lines[1]
+
+
+async def test_a_seed_that_makes_another_city_says_that_the_table_is_left():
+    city = bellcab.load("city:3x3")
+    report = bellcab.check(bellcab.solve(city).policy, city)
+    async with opened(setup=Setup(city, city.problem(Settings("city:3x3")), report)) as user:
+        await user.press("s", "up", "7", "enter")
+        assert any("your table is left behind" in n.message for n in user.app._notifications)
+
+
+async def test_a_grade_that_fails_says_why(monkeypatch):
+    def fail(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr("bellcab_tui.session.grading.prospects", fail)
+    async with opened("lake") as user:
+        await user.press(".")
+        assert "no grade: out of memory" in user.text and "sweep 1" in user.status

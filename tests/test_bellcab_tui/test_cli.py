@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -148,9 +149,32 @@ def test_other_encodings_get_ascii(encoding):
     assert done.returncode == 0 and done.stdout.isascii() and "gamma = 0.95" in done.stdout
 
 
-def test_a_closed_pipe_is_no_error():
-    command = [sys.executable, "-m", "bellcab_tui", "solve", "city:30x30", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.read(10)
-        process.stdout.close()
-        assert process.stderr.read() == b""
+@pytest.mark.parametrize(("policy", "status"), [("0", 1), ("2", 0)])
+def test_a_closed_pipe_leaves_the_exit_status_as_it_is(tmp_path, policy, status):
+    (tmp_path / "pi.txt").write_text(f"{policy} 0")
+    (tmp_path / "map.txt").write_text("SG")
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [
+        sys.executable,
+        "-m",
+        "bellcab_tui",
+        "check",
+        "pi.txt",
+        "map.txt",
+        "--set",
+        "is_slippery=no",
+    ]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, cwd=tmp_path, timeout=60)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sh and /dev/full")
+@pytest.mark.parametrize("redirect", ["> /dev/full", ">&-"])
+@pytest.mark.parametrize("command", ["solve lake", "worlds", ""])
+def test_output_that_cannot_be_written_is_one_line(command, redirect):
+    line = f"{shlex.quote(sys.executable)} -m bellcab_tui {command} {redirect}"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert subprocess.run(f"{line} 2>&-", shell=True, timeout=60).returncode == 2

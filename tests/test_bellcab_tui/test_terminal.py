@@ -7,6 +7,7 @@ import pytest
 if sys.platform == "win32":
     pytest.skip("pexpect needs a POSIX pseudo-terminal", allow_module_level=True)
 
+import signal
 import termios
 
 from support.terminal import Terminal
@@ -60,3 +61,49 @@ def test_ascii_on_sixteen_colours():
         user.press("\x10")
         user.wait_for("Search for commands")
         assert user.raw.isascii() and b"38;2;" not in user.raw
+
+
+def is_restored(user):
+    modes = termios.tcgetattr(user.child.child_fd)[3]
+    return modes & termios.ECHO and modes & termios.ICANON
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_restores_the_terminal(number):
+    with Terminal() as user:
+        user.wait_for("Paused")
+        user.child.kill(number)
+        user.wait_for_raw(b"\x1b[?1049l")
+        user.wait_until(lambda: is_restored(user))
+        assert user.wait_for_exit() == 128 + number and b"Traceback" not in user.raw
+
+
+def test_ctrl_z_suspends_and_fg_resumes():
+    with Terminal(shell=True) as user:
+        user.wait_for("Paused")
+        user.press("\x1a")
+        user.wait_for_raw(b"Stopped")
+        assert b"\x1b[?1049l" in user.raw
+        user.press("fg", "enter")
+        user.wait_until(lambda: user.raw.count(b"\x1b[?1049h") == 2)
+        user.press(".")
+        user.wait_for("sweep 1")
+
+
+@pytest.mark.parametrize("key", ["\x1b[6~", "\x1b[5~", "\x1b[B", "\x1b[A", "\x1b[1;5F"])
+def test_a_key_sent_together_with_the_palettes(key):
+    with Terminal() as user:
+        user.wait_for("Paused")
+        user.press("\x10", key)
+        user.wait_for("Search for commands")
+        user.press("ctrl+c")
+        assert user.wait_for_exit() == 0
+
+
+def test_control_characters_in_a_name_never_reach_the_terminal(tmp_path):
+    (tmp_path / "a\x1b]0;owned\x07.txt").write_text("SF\nFG\n")
+    with Terminal("a\x1b]0;owned\x07.txt", cwd=tmp_path) as user:
+        user.wait_for("Paused")
+        user.press("w")
+        user.wait_for("name, id or file")
+        assert b"\x1b]0;owned" not in user.raw and b"owned\x07" not in user.raw

@@ -32,7 +32,10 @@ from bellcab_tui.tabs.tab import Tab
 class BellcabApp(App[None]):
     TITLE = "bellcab"
     CSS = (resources.files("bellcab_assets") / "bellcab.tcss").read_text("utf-8")
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True),
+    ]
     ALLOW_SELECT = False
 
     def __init__(
@@ -96,6 +99,9 @@ class BellcabApp(App[None]):
             old.close()
             self.clear_notifications()
             if setup.world is not old.world:
+                if not afresh and (old.report or self.actions.lesson):
+                    left = "your table" if old.report else "the lesson"
+                    self.notify(f"This is another world, so {left} is left behind.", timeout=8)
                 self.actions.lesson = None  # a lesson that asked for this world comes back below
             elif not afresh:
                 setup = setup._replace(report=old.report)
@@ -123,6 +129,12 @@ class BellcabApp(App[None]):
         if isawaitable(result := getattr(owner, key.action)(*key.arguments)):
             await result
         self.repaint()
+
+    def action_command_palette(self) -> None:
+        from bellcab_tui.dialogs.palette import Palette
+
+        if not Palette.is_open(self):
+            self.push_screen(Palette(id="--command-palette"))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for key in (*self.tab.KEYS, *EVERYWHERE):

@@ -2,7 +2,9 @@
 
 import gc
 import os
+import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 from bellcab.lessons import Lesson
@@ -16,8 +18,17 @@ def launch(setup: Setup, lesson: Lesson | None, ascii_only: bool) -> NoReturn:
     gc.freeze()  # no collection in mid-frame need walk through the imported modules
     gc.enable()
     app = BellcabApp(setup, lesson, ascii_only)
+
+    def stop(number: int, _: object) -> None:
+        """Quit as `q` does, so that the terminal is restored and a save is finished."""
+        app.post(lambda: app.exit(return_code=128 + number))
+
+    for name in ("SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), stop)
     app.run()
-    sys.stdout.flush()
-    sys.stderr.flush()
+    with suppress(OSError):  # the terminal may be gone
+        sys.stdout.flush()
+        sys.stderr.flush()
     # A worker may be deep in scipy, which does not take kindly to the interpreter closing down.
     os._exit(app.return_code or 0)

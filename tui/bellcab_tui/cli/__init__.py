@@ -4,30 +4,28 @@ import os
 import sys
 
 from bellcab_tui.cli.arguments import UsageError, parse_arguments
+from bellcab_tui.cli.output import Output, OutputError
 
 
 def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    output = Output(ascii_only="--ascii" in argv)
     try:
-        try:
-            return _run(sys.argv[1:] if argv is None else argv)
-        finally:
-            sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes again as it exits, and would complain of the same pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return _run(argv, output)
+    except OutputError as error:
+        return output.refuse(str(error))
     except KeyboardInterrupt:
         return 130
 
 
-def _run(argv: list[str]) -> int:
-    from bellcab_tui.cli.output import Output
-
-    output = Output(ascii_only="--ascii" in argv)
+def _run(argv: list[str], output: Output) -> int:
     try:
         arguments = parse_arguments(argv)
     except UsageError as error:
         return output.refuse(str(error))
+    except SystemExit:  # argparse has printed the help or the version
+        output.say()
+        return 0
 
     # Nothing here multiplies dense matrices, and starting BLAS's threads slows every launch.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -22,7 +22,8 @@ from bellcab.settings import Settings
 from bellcab.snapshot import Stop
 from bellcab.solution import solve_world
 from bellcab.tables.reading import read_submission
-from bellcab.tables.saving import SUFFIXES, check_target, write_atomically
+from bellcab.tables.saving import SUFFIXES
+from bellcab.tables.writing import check_target, write_atomically
 from bellcab.worlds.catalog import NAMED
 from bellcab_tui.cli import summaries
 from bellcab_tui.cli.output import Output
@@ -35,7 +36,7 @@ def solve(given: Given, output: Output) -> int:
     as_json, out = given.pop("json", False), given.pop("out", None)
     settings = Settings.for_solving(**_with_options(given))
     if out is not None:
-        _check_out(Path(out), settings, SUFFIXES)
+        check_target(Path(out), SUFFIXES, Path(settings.world))
     with listening(output.progress):
         solution = solve_world(Setup.of(settings, may_import=True).world, settings)
         if out is not None:
@@ -47,7 +48,7 @@ def solve(given: Given, output: Output) -> int:
 def compare(given: Given, output: Output) -> int:
     as_json, out = given.pop("json", False), given.pop("out", None)
     settings = Settings(**_with_options(given))
-    suffix = None if out is None else _check_out(Path(out), settings, (".csv", ".json"))
+    suffix = out is not None and check_target(Path(out), (".csv", ".json"), Path(settings.world))
     with listening(output.progress):
         world, problem, _ = Setup.of(settings, may_import=True)
         standings = compare_methods(problem)
@@ -102,7 +103,7 @@ def open_app(given: Given, output: Output) -> int:
 
 
 def _launch(setup: Setup, output: Output, lesson: Lesson | None = None) -> int:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise InputError("the app needs a terminal: without one, use `bellcab solve`")
     gc.disable()  # until the app is imported: see `launch`
     from bellcab_tui.launch import launch
@@ -120,19 +121,16 @@ def _graded(file: str, given: Given) -> tuple[Report, Settings]:
     world = world_for(submission, name, settings.options, settings.seed)
     report = check_submission(submission, world, settings.gamma, kind)
     return report, replace(
-        settings, world=world.name, options=world.options, seed=world.seed, gamma=report.gamma
+        settings,
+        world=world.name,
+        options=world.spec.options,
+        seed=world.spec.seed,
+        gamma=report.gamma,
     )
 
 
 def _with_options(given: Given) -> Given:
     return {"options": assignments(given.pop("set", []))} | given
-
-
-def _check_out(path: Path, settings: Settings, suffixes: tuple[str, ...]) -> str:
-    suffix = check_target(path, suffixes)
-    if path.resolve() == Path(settings.world[:4096]).resolve():
-        raise InputError(f"--out would overwrite the world itself, {path}: choose another name")
-    return suffix
 
 
 def _as_csv(rows: list[dict[str, Any]]) -> str:

@@ -51,7 +51,9 @@ class Choice(Widget, can_focus=True):
 
 
 def text_field(name: str, value: object, placeholder: str = "") -> Input:
-    field = Input("" if value is None else str(value), placeholder, name=name, compact=True)
+    field = Input(
+        "" if value is None else printable(str(value)), placeholder, name=name, compact=True
+    )
     field.cursor_blink = False  # a timer, and a paused app runs none
     return field
 

@@ -12,6 +12,7 @@ from bellcab.errors import InputError
 from bellcab.parsing import as_text, assignments
 from bellcab.worlds.catalog import FORMS, NAMED
 from bellcab_tui.dialogs.form import Form, Opener, row, text_field
+from bellcab_tui.plain import printable
 from bellcab_tui.session.session import Session
 
 OFFERED = NAMED | {"city:12x8": FORMS["city:WxH[:STANDS]"]._replace(summary="a city, of any size")}
@@ -25,7 +26,7 @@ class WorldsDialog(Form):
         super().__init__()
         self.settings, self.open_with = session.settings, open_with
         self.current = session.world.name
-        self.given = shlex.join(f"{k}={as_text(v)}" for k, v in session.world.options.items())
+        self.given = shlex.join(f"{k}={as_text(v)}" for k, v in session.world.spec.options.items())
 
     def fields(self) -> ComposeResult:
         items = [Option(Content(f"{name:<11}{e.summary}"), name) for name, e in OFFERED.items()]
@@ -58,9 +59,10 @@ class WorldsDialog(Form):
             options = assignments(shlex.split(values["options"]))
         except ValueError as error:
             raise InputError(f"options: {error}") from None
-        settings = replace(
-            self.settings, world=values["world"], options=options, at=None, state=None
-        )
-        if values["world"] != self.current:
+        # The field shows a name without its control characters.
+        same = values["world"] == printable(self.current).strip()
+        name = self.current if same else values["world"]
+        settings = replace(self.settings, world=name, options=options, at=None, state=None)
+        if not same:
             settings = replace(settings, gamma=None, init="zeros")
         self.open_with(settings, True, self.action_close, self.complain)

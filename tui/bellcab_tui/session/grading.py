@@ -1,8 +1,10 @@
 """How well a policy really does. It is worked out once a policy, and never holds up the run."""
 
 import zlib
+from contextlib import suppress
 
 from bellcab.arrays import Policy
+from bellcab.errors import InputError
 from bellcab.exact.answer import Prospects, prospects
 from bellcab.worlds.world import World
 from bellcab_tui.session.worker import Host, Worker
@@ -18,6 +20,7 @@ class Grader:
         self.world = world
         self.worker = Worker(host)
         self._known: dict[int, Prospects] = {}
+        self._failed: dict[int, str] = {}  # why a policy has no grade
         self._wanted: Policy | None = None
         self._wanted_mark = 0
 
@@ -26,7 +29,7 @@ class Grader:
         """For the policy that was last requested; or why there is none."""
         if self._wanted is not None and not worth_grading(self._wanted):
             return "the random policy is not graded"
-        return self._known.get(self._wanted_mark, GRADING)
+        return self._known.get(self._wanted_mark) or self._failed.get(self._wanted_mark, GRADING)
 
     def request(self, policy: Policy) -> None:
         if policy is not self._wanted:
@@ -36,12 +39,18 @@ class Grader:
     def grade_if_quick(self, policy: Policy) -> None:
         """For a worker that is making a frame, so that the grade is there when it is shown."""
         if self.world.model.n_states * (self.world.time_limit or 200) <= QUICK_UP_TO:
-            self.grade(policy)
+            with suppress(InputError, MemoryError):  # `request` will try again, and say why
+                self.grade(policy)
 
     def _catch_up(self, _: object = None) -> None:
-        policy = self._wanted
+        policy, mark = self._wanted, self._wanted_mark
+
+        def failed(message: str) -> None:
+            self._failed[mark] = f"no grade: {message}"
+            self._catch_up()
+
         if policy is not None and self.result == GRADING and not self.worker.pending:
-            self.worker.submit(lambda: self.grade(policy), self._catch_up, lambda message: None)
+            self.worker.submit(lambda: self.grade(policy), self._catch_up, failed)
 
     def grade(self, policy: Policy) -> Prospects:
         """For any worker: it may take long, but not twice for one policy."""

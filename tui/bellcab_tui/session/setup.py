@@ -17,7 +17,9 @@ class Setup(NamedTuple):
     @classmethod
     def of(cls, settings: Settings, may_import: bool, known: World | None = None) -> "Setup":
         """`known` is used again if it is the world that the settings ask for."""
-        asked = (settings.world, dict(settings.options), settings.seed)
-        if known is None or asked != (known.name, known.options, known.seed):
-            known = load_world(*asked, may_import=may_import)
+        same = known and (known.name, known.spec.options) == (settings.world, settings.options)
+        if known and known.generated and (known.spec.seed or 0) != (settings.seed or 0):
+            same = False
+        if known is None or not same:
+            known = load_world(settings.world, settings.options, settings.seed, may_import)
         return cls(known, known.problem(settings))
