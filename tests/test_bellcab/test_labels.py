@@ -83,6 +83,13 @@ def test_action_headings_in_any_order(read, names):
         assert read(frame.sort_index().to_csv(index=False)).numbers == approx(Q)
 
 
+@pytest.mark.parametrize("units", ["-,-,-,-,-", ",m,m,m,m", "(n),(a),(b),(c),(d)"])
+def test_a_row_of_units_and_an_index_at_the_end(read, units):
+    frame = pd.DataFrame(Q, columns=list("LDRU"))[list("UDLR")]
+    assert read(frame.to_csv().replace("\n", f"\n{units}\n", 1)).numbers == approx(Q)
+    assert read(shuffled(frame.assign(**{"": range(16)})).to_csv(index=False)).numbers == approx(Q)
+
+
 def test_taxis_initials(read, taxi):
     q = bellcab.solve(taxi).q
     assert read(pd.DataFrame(q, columns=list("SNEWPD"))[list("NSWEDP")], taxi).numbers == approx(q)

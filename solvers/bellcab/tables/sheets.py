@@ -123,9 +123,16 @@ def _natural(text: str) -> tuple[int, str]:
 def _header(rows: list[list[str]], last: list[str]) -> list[str]:
     """The line above the numbers, or the one above that, if a row of units stands between."""
     above = [[name.lower() for name in row] for row in rows[:-3:-1]]
-    names = next((row for row in above if "state" in row), above[0] if above else [])
+    names = above[0] if above else []
+    if len(above) == 2 and "state" not in names and len(above[1]) >= len(last) - 1:
+        # Units repeat one another, or stand in brackets.
+        units = len(set(names)) < len(names) or all(re.match(r"[(\[]|-?$", n) for n in names)
+        names = above[1] if units or "state" in above[1] else names
     if names and len(names) == len(last) - 1:
-        return ["", *names]  # pandas prints nothing over the index column
+        # pandas prints nothing over the index column, which may since have been moved to the end.
+        return (
+            [*names, ""] if last[-1].isdecimal() and re.search(r"[.,]", last[0]) else ["", *names]
+        )
     return names if len(names) == len(last) or "state" in names[: len(names) - 1] else []
 
 
