@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import bellcab
-from bellcab.lessons import load_lesson, shipped_lessons
+from bellcab.game.lessons import load_lesson, shipped_lessons
 from bellcab_tui.cli.arguments import OPTIONS
 from bellcab_tui.keys import EVERYWHERE
 from bellcab_tui.screen import TABS

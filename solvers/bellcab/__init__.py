@@ -7,8 +7,7 @@ from bellcab.api import check, load, run, save, solve
 from bellcab.checking.diagnosis import Finding
 from bellcab.checking.report import Report
 from bellcab.errors import InputError
-from bellcab.snapshot import Snapshot, Step
-from bellcab.solution import Solution
+from bellcab.solving.snapshot import Snapshot, Step
 from bellcab.worlds.world import World
 
 __all__ = [

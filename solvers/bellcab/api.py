@@ -9,17 +9,17 @@ from typing import Any, TypeAlias
 import gymnasium
 import numpy as np
 
-from bellcab import steps
 from bellcab.checking.report import Report
 from bellcab.checking.submissions import check_submission, world_for
+from bellcab.dp import algorithms as steps
 from bellcab.errors import InputError, quote
-from bellcab.settings import Settings
-from bellcab.snapshot import Snapshot
-from bellcab.solution import Solution, solve_world
-from bellcab.tables.reading import as_submission, read_submission
-from bellcab.tables.saving import save_tables
+from bellcab.files.reading import as_submission, read_submission
+from bellcab.files.saving import save_tables
+from bellcab.runs.solution import Solution, solve_world
+from bellcab.solving.settings import Settings
+from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.catalog import load_env, load_world
-from bellcab.worlds.maps import map_text
+from bellcab.worlds.notation.maps import map_text
 from bellcab.worlds.world import World
 
 WorldLike: TypeAlias = World | gymnasium.Env[Any, Any] | str | os.PathLike[str] | list[str]

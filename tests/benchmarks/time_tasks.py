@@ -7,9 +7,9 @@ import numpy as np
 from timing import fastest, ms
 
 import bellcab
-from bellcab.comparison import compare_methods
-from bellcab.history import History
-from bellcab.settings import Settings
+from bellcab.runs.comparison import compare_methods
+from bellcab.runs.history import History
+from bellcab.solving.settings import Settings
 
 WORLDS = ("taxi", "city:50x50", "city:100x100:8")
 

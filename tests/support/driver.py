@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 from textual import events
 from textual.keys import key_to_character
 
-from bellcab.lessons import load_lesson
-from bellcab.settings import Settings
+from bellcab.game.lessons import load_lesson
+from bellcab.solving.settings import Settings
 from bellcab_tui.app import BellcabApp
 from bellcab_tui.keys import names_of
 from bellcab_tui.session.setup import Setup

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import bellcab
-from bellcab.episode import Agent, End, Episode, Tally
 from bellcab.exact.answer import Answer, prospects
-from bellcab.match import Match, gap
+from bellcab.game.episode import Agent, End, Episode, Tally
+from bellcab.game.match import Match, gap
 
 
 def fewest_steps(table, start):

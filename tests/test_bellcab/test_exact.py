@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import bellcab
-from bellcab import bookkeeping
+from bellcab.dp import stopping
 from bellcab.exact import evaluation, optimum
 from bellcab.exact.answer import Answer, prospects
 from bellcab.exact.evaluation import policy_values
-from bellcab.settings import Settings
-from bellcab.snapshot import Stop
-from bellcab.verdicts import verdict
-from bellcab.worlds.table import read_table, table_world
+from bellcab.runs.verdicts import verdict
+from bellcab.solving.settings import Settings
+from bellcab.solving.snapshot import StopReason
+from bellcab.worlds.kinds.table import read_table, table_world
 from support.oracles import linear_program, maps, table_of, tables, undiscounted_optimum
 
 gammas = st.sampled_from([0, 0.3, 0.9, 0.99, 1, 1])
@@ -40,7 +40,9 @@ def agrees_or_says_why(world, table, gamma, sweep):
             optimal = problem.truth().is_optimal(last.policy)
             earned = policy_values(world.model, last.policy, gamma)
             if gamma < 1:
-                assert last.stop is Stop.CONVERGED and last.values == approx(expected, abs=1e-5)
+                assert last.stop is StopReason.CONVERGED and last.values == approx(
+                    expected, abs=1e-5
+                )
             if optimal:
                 assert earned == approx(expected, abs=1e-4)
                 if verdict(problem, last, optimal).reason == "No action can be bettered: optimal.":
@@ -138,7 +140,7 @@ def test_at_gamma_one_idling_beats_an_exit_that_costs(method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_run_of_millions_of_sweeps_is_stopped_and_says_so(method, monkeypatch):
-    monkeypatch.setattr(bookkeeping, "PACE_SWEEPS", 500)
+    monkeypatch.setattr(stopping, "PACE_SWEEPS", 500)
     solved = bellcab.solve(
         bellcab.load("lake", reward_schedule="1,0,0.1"), gamma=1 - 1e-9, **method
     )

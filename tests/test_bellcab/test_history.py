@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bellcab
-from bellcab.history import History
-from bellcab.settings import Settings
-from bellcab.snapshot import Step
-from bellcab.steps import next_step, take
-from bellcab.trace import MOST_POINTS, Trace
+from bellcab.dp.algorithms import next_step, take
+from bellcab.runs.history import History
+from bellcab.runs.trace import MOST_POINTS, Trace
+from bellcab.solving.settings import Settings
+from bellcab.solving.snapshot import Step
 
 LAKE = bellcab.load("lake")
 BY_HAND = [Step.EVALUATE, Step.IMPROVE, Step.BACK_UP_ONE]

@@ -12,9 +12,9 @@ from pytest import approx
 
 import bellcab
 from bellcab import InputError
-from bellcab.checking.fitting import fit
-from bellcab.lessons import load_lesson
-from bellcab.tables.reading import as_submission, read_submission
+from bellcab.checking.interpreting import interpret
+from bellcab.files.reading import as_submission, read_submission
+from bellcab.game.lessons import load_lesson
 
 LAKE = bellcab.load("lake")
 V, Q, POLICY = (getattr(bellcab.solve(LAKE), name) for name in ("values", "q", "policy"))
@@ -25,9 +25,9 @@ ROW, COLUMN = np.divmod(np.arange(16), 4)
 def read(tmp_path):
     def read(content, world=LAKE):
         if not isinstance(content, str | bytes):
-            return fit(as_submission(content), world)
+            return interpret(as_submission(content), world)
         (tmp_path / "t").write_bytes(content.encode() if isinstance(content, str) else content)
-        return fit(read_submission(tmp_path / "t"), world)
+        return interpret(read_submission(tmp_path / "t"), world)
 
     return read
 

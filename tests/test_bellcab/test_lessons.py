@@ -7,10 +7,10 @@ import pytest
 
 import bellcab
 from bellcab import InputError, Step
+from bellcab.dp.algorithms import run
+from bellcab.dp.explain import backup
 from bellcab.exact.answer import prospects
-from bellcab.explain import backup
-from bellcab.lessons import load_lesson, shipped_lessons
-from bellcab.steps import run
+from bellcab.game.lessons import load_lesson, shipped_lessons
 
 
 class Moment:

@@ -13,7 +13,7 @@ from pytest import approx
 import bellcab
 from bellcab.exact.answer import Answer, prospects
 from bellcab.exact.evaluation import policy_values
-from bellcab.worlds.table import read_table, table_world
+from bellcab.worlds.kinds.table import read_table, table_world
 from support import rational
 from support.oracles import table_of
 

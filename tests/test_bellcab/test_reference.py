@@ -6,8 +6,8 @@ from pytest import approx
 
 import bellcab
 from bellcab import Step
-from bellcab.bellman import best_actions
 from bellcab.exact.answer import prospects
+from bellcab.mdp.bellman import best_actions
 
 TEN_ROUNDS = """
     184.61538462 115.74602671 146.66050962 122.89055443 -20.

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from bellcab.explain import backup
-from bellcab.problem import Problem
-from bellcab.settings import Settings
-from bellcab.snapshot import Step
-from bellcab.steps import run, take
-from bellcab.worlds.table import read_table
+from bellcab.dp.algorithms import run, take
+from bellcab.dp.explain import backup
+from bellcab.solving.problem import Problem
+from bellcab.solving.settings import Settings
+from bellcab.solving.snapshot import Step
+from bellcab.worlds.kinds.table import read_table
 from support.oracles import plain_q, plain_sweep, tables
 
 gammas = st.sampled_from([0, 0.5, 0.9, 1])

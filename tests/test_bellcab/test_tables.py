@@ -15,9 +15,9 @@ from pytest import approx
 
 import bellcab
 from bellcab import InputError
-from bellcab.checking.fitting import fit
-from bellcab.settings import Settings
-from bellcab.tables import reading, saving, writing
+from bellcab.checking.interpreting import interpret
+from bellcab.files import reading, saving, writing
+from bellcab.solving.settings import Settings
 
 LAKE = bellcab.load("lake")
 SOLVED = bellcab.solve(LAKE, gamma=0.95)
@@ -27,7 +27,7 @@ TABLES = {"values": SOLVED.values.round(6), "q": SOLVED.q.round(6), "policy": SO
 def read(content, tmp_path, name="table.txt"):
     path = tmp_path / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return fit(reading.read_submission(path), LAKE)
+    return interpret(reading.read_submission(path), LAKE)
 
 
 def test_the_spreadsheet(inputs):
@@ -109,7 +109,7 @@ def test_named_columns_may_come_in_any_order_and_with_remarks(tmp_path):
     }
     (tmp_path / "t.csv").write_text(pd.DataFrame(columns)[::-1].to_csv(index=False))
     for kind in ("values", "policy"):
-        table = fit(reading.read_submission(tmp_path / "t.csv"), LAKE, kind)
+        table = interpret(reading.read_submission(tmp_path / "t.csv"), LAKE, kind)
         assert table.numbers == approx(TABLES[kind])
 
 

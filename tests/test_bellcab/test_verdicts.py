@@ -10,7 +10,7 @@ from pytest import approx
 
 import bellcab
 from bellcab import InputError
-from bellcab.worlds.table import read_table, table_world
+from bellcab.worlds.kinds.table import read_table, table_world
 from support.oracles import table_of
 
 

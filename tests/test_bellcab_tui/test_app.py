@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import bellcab
-from bellcab.lessons import shipped_lessons
-from bellcab.settings import Settings
+from bellcab.game.lessons import shipped_lessons
+from bellcab.solving.settings import Settings
 from bellcab_tui.keys import EVERYWHERE
 from bellcab_tui.screen import TABS
 from bellcab_tui.session.setup import Setup

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bellcab.lessons import Lesson
-from bellcab.snapshot import Step
-from bellcab.tables.saving import save_as_new
+from bellcab.files.saving import save_as_new
+from bellcab.game.lessons import Lesson
+from bellcab.solving.snapshot import Step
 from bellcab_tui.plain import printable
 
 if TYPE_CHECKING:

@@ -13,9 +13,9 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from bellcab.lessons import Lesson, shipped_lessons
-from bellcab.match import Score
-from bellcab.settings import Settings
+from bellcab.game.lessons import Lesson, shipped_lessons
+from bellcab.game.match import Score
+from bellcab.solving.settings import Settings
 from bellcab_tui.actions import Actions
 from bellcab_tui.filters import AsciiFilter
 from bellcab_tui.keys import EVERYWHERE, Key
@@ -133,7 +133,7 @@ class BellcabApp(App[None]):
     def action_command_palette(self) -> None:
         from bellcab_tui.dialogs.palette import Palette
 
-        if not Palette.is_open(self):
+        if not isinstance(self.screen, Palette):
             self.push_screen(Palette(id="--command-palette"))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:

@@ -1,7 +1,7 @@
 """What Play and Agent say about moves and endings."""
 
-from bellcab.episode import End, Route
-from bellcab.match import Judgement
+from bellcab.game.episode import End, Route
+from bellcab.game.match import Judgement
 from bellcab.worlds.world import Move, World
 from bellcab_tui.figures import brief, count, signed
 from bellcab_tui.narration import Status

@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from bellcab.lessons import Lesson
+from bellcab.game.lessons import Lesson
 from bellcab_tui.app import BellcabApp
 from bellcab_tui.session.setup import Setup
 

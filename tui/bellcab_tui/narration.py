@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from bellcab.problem import Problem
-from bellcab.snapshot import Step
+from bellcab.solving.problem import Problem
+from bellcab.solving.snapshot import Step
 from bellcab_tui.figures import brief, count
 from bellcab_tui.session.solving import Frame
 

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.screen import Screen
 
-from bellcab.lessons import Lesson
+from bellcab.game.lessons import Lesson
 from bellcab_tui.arrangement import SMALLEST
 from bellcab_tui.keys import EVERYWHERE, names_of
 from bellcab_tui.panels.bars import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bellcab.comparison import Standing
+from bellcab.runs.comparison import Standing
 from bellcab_tui.figures import brief
 
 HEADINGS = ("method", "sweep", "sweeps", "improvements", "backups", "ms", "max error", "optimal")

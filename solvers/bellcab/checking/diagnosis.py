@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Mask, Policy, largest
-from bellcab.bellman import action_values, keeps_to
 from bellcab.checking.discount import (
     FINER_GAMMAS,
     USUAL_GAMMAS,
@@ -18,13 +16,15 @@ from bellcab.checking.discount import (
     settled_gammas,
 )
 from bellcab.checking.measures import RIGHT, SAME, Measure
+from bellcab.dp.algorithms import run
 from bellcab.exact.answer import Answer
 from bellcab.exact.evaluation import policy_values
-from bellcab.model import Model
-from bellcab.problem import Problem
-from bellcab.settings import Settings
-from bellcab.snapshot import Snapshot, Step
-from bellcab.steps import run
+from bellcab.mdp.arrays import Floats, Mask, Policy, largest
+from bellcab.mdp.bellman import action_values, keeps_to
+from bellcab.mdp.model import Model
+from bellcab.solving.problem import Problem
+from bellcab.solving.settings import Settings
+from bellcab.solving.snapshot import Snapshot, Step
 
 BY_CHANCE = 1e-6  # the most that a random policy's odds of fitting a bug may be
 MOST_STEPS = 1500  # of one method, in the search for the sweep that a table stopped at
@@ -78,7 +78,7 @@ class BugMatcher:
         # Fewest bugs first, and none that changes nothing.
         endless = model.ignoring_done()
         self.suspects = [Suspect(model, ()), Suspect(endless, (IGNORED_DONE,))]
-        last = np.repeat(model.reward[model.first[1:] - 1], np.diff(model.first))
+        last = np.repeat(model.reward[model.row_starts[1:] - 1], np.diff(model.row_starts))
         if not np.array_equal(last, model.reward):
             self.suspects.append(Suspect(replace(model, reward=last), (LAST_REWARD,)))
             self.suspects.append(

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats
-from bellcab.bellman import lowest, under
 from bellcab.checking.measures import RIGHT, SAME, Measure
 from bellcab.exact.answer import Answer
-from bellcab.model import Model
+from bellcab.mdp.arrays import Floats
+from bellcab.mdp.bellman import lowest, under
+from bellcab.mdp.model import Model
 from bellcab.worlds.world import World
 
 USUAL_GAMMAS = (0.99, 0.95, 0.9, 1.0, 0.8)

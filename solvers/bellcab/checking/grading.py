@@ -5,19 +5,19 @@ from functools import partial
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints, Mask, Policy, difference
-from bellcab.bellman import under
 from bellcab.checking.diagnosis import UNFINISHED, BugMatcher, Diagnosis, Finding
 from bellcab.checking.discount import Discount, choose_discount, fitted_gamma
-from bellcab.checking.fitting import FROM_ONE, Table
 from bellcab.checking.hints import hints
+from bellcab.checking.interpreting import FROM_ONE, Table
 from bellcab.checking.measures import RIGHT, Measure
 from bellcab.checking.policies import policy_of
 from bellcab.checking.report import Mistake, Report, WrongValue
 from bellcab.errors import InputError
 from bellcab.exact.answer import Answer, prospects
 from bellcab.exact.evaluation import policy_values
-from bellcab.graph import finishes, loops, reached_from
+from bellcab.mdp.arrays import Floats, Ints, Mask, Policy, difference
+from bellcab.mdp.bellman import under
+from bellcab.mdp.graph import finishes, loops, reached_from
 from bellcab.worlds.world import World
 
 LISTED = 5

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from bellcab.checking.diagnosis import BugMatcher
 from bellcab.checking.discount import USUAL_GAMMAS, Discount
-from bellcab.checking.fitting import Table
+from bellcab.checking.interpreting import Table
 from bellcab.checking.measures import Measure
 from bellcab.checking.policies import policy_of
-from bellcab.graph import played_states
+from bellcab.mdp.graph import played_states
 from bellcab.parsing import as_text
 from bellcab.worlds.catalog import build
 from bellcab.worlds.world import World

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from bellcab.arrays import Floats, Mask, difference, largest
-from bellcab.bellman import action_values, greedy
-from bellcab.checking.fitting import Table
-from bellcab.graph import can_reach
-from bellcab.model import Model
+from bellcab.checking.interpreting import Table
+from bellcab.mdp.arrays import Floats, Mask, difference, largest
+from bellcab.mdp.bellman import action_values, greedy
+from bellcab.mdp.graph import can_reach
+from bellcab.mdp.model import Model
 
 RIGHT = 1e-3  # of a state's scale: any usual θ leaves less error than this
 SAME = 1e-6  # of a state's scale: the same computation, perhaps in single precision

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from bellcab.arrays import Floats, Mask, Policy
-from bellcab.bellman import action_values, best_actions, greedy, keeps_to
-from bellcab.checking.fitting import Table
+from bellcab.checking.interpreting import Table
 from bellcab.checking.measures import Measure
 from bellcab.exact.answer import Answer
-from bellcab.model import Model
+from bellcab.mdp.arrays import Floats, Mask, Policy
+from bellcab.mdp.bellman import action_values, best_actions, greedy, keeps_to
+from bellcab.mdp.model import Model
 
 
 def policy_of(table: Table, measure: Measure | None, their_model: Model, truth: Answer) -> Policy:

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Policy
 from bellcab.checking.diagnosis import Finding
 from bellcab.exact.answer import Prospects
-from bellcab.records import as_record, plain
-from bellcab.snapshot import Snapshot
+from bellcab.mdp.arrays import Floats, Policy
+from bellcab.runs.records import as_record, plain
+from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.world import World
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints
 from bellcab.errors import InputError, quote
-from bellcab.tables.headings import COORDINATES, column_order
-from bellcab.tables.sheets import Sheet
+from bellcab.files.headings import COORDINATES, column_order
+from bellcab.files.sheets import Sheet
+from bellcab.mdp.arrays import Floats, Ints
 from bellcab.worlds.catalog import NAMED
 from bellcab.worlds.world import World
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from bellcab import parsing
-from bellcab.checking.fitting import KINDS, fit
 from bellcab.checking.grading import grade
+from bellcab.checking.interpreting import KINDS, interpret
 from bellcab.checking.report import Report
 from bellcab.errors import InputError, quote
-from bellcab.tables.reading import Submission
+from bellcab.files.reading import Submission
 from bellcab.worlds.catalog import build, load_world
 from bellcab.worlds.identity import fingerprint
 from bellcab.worlds.world import World
@@ -45,7 +45,7 @@ def check_submission(
     submission: Submission, world: World, gamma: float | None = None, kind: str | None = None
 ) -> Report:
     gamma = None if gamma is None else parsing.number(0, 1)("gamma", gamma)
-    table = fit(submission, world, kind and parsing.choice(*KINDS)("kind", kind))
+    table = interpret(submission, world, kind and parsing.choice(*KINDS)("kind", kind))
     table = table._replace(notes=(*table.notes, *_other_world(submission, world)))
     return grade(table, world, gamma, submission.gamma)
 

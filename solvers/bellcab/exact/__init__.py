@@ -1,1 +1,1 @@
-"""Exact answers, by the fastest route. The textbook's sweeps are in `bellcab.steps`."""
+"""Exact answers, by the fastest route. The textbook's sweeps are in `bellcab.dp`."""

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Mask, Policy, difference, largest
-from bellcab.bellman import ROUNDING, TIE, best_actions, keeps_to, term_sizes, under
 from bellcab.exact.evaluation import chain_values, outlook
 from bellcab.exact.layered import CLOSE
 from bellcab.exact.linear import SHORT
 from bellcab.exact.optimum import UNDERFLOW, find_optimum, stakes
-from bellcab.graph import finishes
-from bellcab.model import Model
+from bellcab.mdp.arrays import Floats, Mask, Policy, difference, largest
+from bellcab.mdp.bellman import ROUNDING, TIE, best_actions, keeps_to, term_sizes, under
+from bellcab.mdp.graph import finishes
+from bellcab.mdp.model import Model
 
 
 class Prospects(NamedTuple):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bellcab.arrays import Floats, Mask, Policy
-from bellcab.bellman import TIE
 from bellcab.exact.layered import layered_values
 from bellcab.exact.linear import solve_chain
-from bellcab.graph import can_reach, finishes, loops
-from bellcab.model import Chain, Model
+from bellcab.mdp.arrays import Floats, Mask, Policy
+from bellcab.mdp.bellman import TIE
+from bellcab.mdp.graph import can_reach, finishes, loops
+from bellcab.mdp.model import Chain, Model
 from bellcab.progress import tick
 
 DIRECT_UP_TO = 5_000  # states; solving directly is exact to rounding, but grows faster

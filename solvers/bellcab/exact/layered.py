@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bellcab.arrays import Floats, Ints, Mask, Sparse, largest
-from bellcab.bellman import ROUNDING
-from bellcab.graph import routes_to
+from bellcab.mdp.arrays import Floats, Ints, Mask, Sparse, largest
+from bellcab.mdp.bellman import ROUNDING
+from bellcab.mdp.graph import routes_to
 from bellcab.progress import tick
 
 WINDOW = 8  # pairs of layers

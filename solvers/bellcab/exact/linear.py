@@ -11,8 +11,8 @@ factorisation loses it again in each pivot, so its error grows with the length o
 import numpy as np
 import scipy
 
-from bellcab.arrays import Floats, Mask, Sparse
-from bellcab.model import Chain
+from bellcab.mdp.arrays import Floats, Mask, Sparse
+from bellcab.mdp.model import Chain
 from bellcab.progress import tick
 
 SHORT = 2e3  # expected steps, up to which an LU is accurate as it is

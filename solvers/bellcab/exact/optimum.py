@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints, Mask, difference, some_action
-from bellcab.bellman import (
+from bellcab.errors import InputError
+from bellcab.exact.evaluation import DIRECT_UP_TO, chain_values
+from bellcab.exact.layered import CLOSE, layered_values, value_floor
+from bellcab.exact.linear import SHORT
+from bellcab.mdp.arrays import Floats, Ints, Mask, difference, some_action
+from bellcab.mdp.bellman import (
     ROUNDING,
     TIE,
     action_values,
@@ -16,13 +20,9 @@ from bellcab.bellman import (
     term_sizes,
     under,
 )
-from bellcab.errors import InputError
-from bellcab.exact.evaluation import DIRECT_UP_TO, chain_values
-from bellcab.exact.layered import CLOSE, layered_values, value_floor
-from bellcab.exact.linear import SHORT
-from bellcab.finishing import finishing_policy, head_for
-from bellcab.graph import finishes, loops, may_enter, safe_actions
-from bellcab.model import Model
+from bellcab.mdp.graph import finishes, loops, may_enter, safe_actions
+from bellcab.mdp.model import Model
+from bellcab.mdp.ties import finishing_policy, head_for
 from bellcab.progress import tick
 
 FINEST_TIE = 4 * np.finfo(float).eps  # where a gain may be repeated very many times
@@ -215,7 +215,9 @@ def _gains_for_ever(model: Model) -> tuple[Mask, Ints]:
     # With an extra action that quits, every value starts finite, and only such a loop ends that.
     with_quitting = replace(
         model,
-        first=np.append(model.first, model.first[-1] + np.arange(1, n + 1, dtype=np.int32)),
+        row_starts=np.append(
+            model.row_starts, model.row_starts[-1] + np.arange(1, n + 1, dtype=np.int32)
+        ),
         probability=np.append(model.probability, np.ones(n)),
         next_state=np.append(model.next_state, np.arange(n, dtype=np.int32)),
         reward=np.append(model.reward, np.zeros(n)),

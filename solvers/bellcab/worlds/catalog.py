@@ -14,12 +14,14 @@ from bellcab import parsing
 from bellcab.errors import InputError, quote
 from bellcab.parsing import as_text
 from bellcab.text import decode, filled_lines, read_bytes
-from bellcab.worlds import cliff, grid, gym, lake, table, taxi
-from bellcab.worlds.city import city_size, generate_city
-from bellcab.worlds.maps import LARGEST_FILE, Plan, map_text, read_map
+from bellcab.worlds.gym.loading import as_literal, guess_arguments, world_from_env, world_from_id
+from bellcab.worlds.kinds import cliff, grid, lake, table, taxi
+from bellcab.worlds.kinds.city import city_size, generate_city
+from bellcab.worlds.kinds.taxi_rules import count_states
+from bellcab.worlds.notation.letters import read_lake
+from bellcab.worlds.notation.maps import LARGEST_FILE, Plan, map_text, read_map
 from bellcab.worlds.options import Option, idle_options, resolve, with_defaults
 from bellcab.worlds.spec import WorldSpec
-from bellcab.worlds.taxi_rules import count_states
 from bellcab.worlds.world import World, check_size
 
 
@@ -35,7 +37,7 @@ class Entry(NamedTuple):
 def _desc(name: str, raw: Any) -> list[str] | None:
     if raw is None or str(raw).lower() == "none":
         return None
-    return lake.read_lake(filled_lines(raw if isinstance(raw, str) else map_text(raw)))
+    return read_lake(filled_lines(raw if isinstance(raw, str) else map_text(raw)))
 
 
 _TAXI = with_defaults(taxi.OPTIONS, max_episode_steps=200)
@@ -130,8 +132,8 @@ def build(spec: WorldSpec, may_import: bool = False) -> World:
 
 def load_env(env: gymnasium.Env[Any, Any]) -> World:
     """The world of an environment as it now stands, with its wrappers and any edits to its `P`."""
-    world = gym.world_from_env(env)
-    env_id, options = gym.guess_arguments(env)
+    world = world_from_env(env)
+    env_id, options = guess_arguments(env)
     if key := built_in_name(env_id):
         known = {option.name: option.default for option in NAMED[key].options}
         options["max_episode_steps"] = world.time_limit
@@ -157,7 +159,7 @@ def _named(name: str, seed: int) -> Plan:
         if options.get("map_name") == "none":
             rows = generate_random_map(len(MAPS["8x8"]), seed=seed)
             return replace(lake.lake_world(entry.env_id, rows, options), generated=True)
-        return gym.world_from_id(entry.env_id, options)
+        return world_from_id(entry.env_id, options)
 
     return Plan(entry.options, build if entry.env_id else _shipped(name, name, entry.gamma))
 
@@ -181,4 +183,4 @@ def _by_id(env_id: str, options: Mapping[str, Any], may_import: bool) -> World:
             f"{quote(env_id)} would import code, which a file may not ask for: "
             "if you trust it, give it as WORLD on the command line"
         )
-    return gym.world_from_id(env_id, {key: gym.typed(value) for key, value in options.items()})
+    return world_from_id(env_id, {key: as_literal(value) for key, value in options.items()})

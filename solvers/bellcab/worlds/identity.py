@@ -9,9 +9,9 @@ import numpy as np
 
 from bellcab.errors import InputError
 from bellcab.worlds.catalog import build, built_in_name
-from bellcab.worlds.maps import LARGEST_MAP
+from bellcab.worlds.kinds.table import as_json
+from bellcab.worlds.notation.maps import LARGEST_MAP
 from bellcab.worlds.spec import WorldSpec
-from bellcab.worlds.table import as_json
 from bellcab.worlds.world import World
 
 MOST_OUTCOMES = 400_000  # of a table that is written out

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.arrays import Ints, Mask
+from bellcab.mdp.arrays import Ints, Mask
 
 Indices = Sequence[int] | Ints
 
@@ -18,10 +18,10 @@ def span_around(total: int, room: int, focus: int) -> range:
     return range(first, first + room)
 
 
-class Figure(NamedTuple):
+class Sprite(NamedTuple):
     """Something to draw: a sprite named in the assets' `sprites.toml`."""
 
-    sprite: str
+    name: str
     label: str = ""
     colour: int = 0  # which of the stand colours it takes
 
@@ -35,7 +35,7 @@ class Place(NamedTuple):
 class Layout:
     """One state a cell. Worlds with more to a state than a position stack several slices."""
 
-    def __init__(self, tiles: Ints, legend: list[Figure], blank: Mask) -> None:
+    def __init__(self, tiles: Ints, legend: list[Sprite], blank: Mask) -> None:
         self.rows, self.columns = tiles.shape
         self.tiles = tiles  # indices into the legend
         self.legend = legend
@@ -71,16 +71,16 @@ class Layout:
     def locate(self, state: int) -> Place:
         return Place(0, *divmod(state, self.columns))
 
-    def tile(self, place: Place) -> Figure:
+    def tile(self, place: Place) -> Sprite:
         return self.legend[int(self.tiles[place.row, place.column])]
 
-    def agent(self, state: int) -> Figure:
-        return Figure("walker")
+    def agent(self, state: int) -> Sprite:
+        return Sprite("walker")
 
     def target(self, state: int) -> Place | None:
         """Where the player has to get to next, if that is one place."""
         goals = [Place(0, *cell) for cell in self.landmarks]
-        goals = [place for place in goals if self.tile(place).sprite in ("goal", "exit")]
+        goals = [place for place in goals if self.tile(place).name in ("goal", "exit")]
         return goals[0] if len(goals) == 1 else None
 
     def action_at_hand(self, state: int) -> int | None:

@@ -9,10 +9,10 @@ import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
 from bellcab.errors import InputError
-from bellcab.model import Model
-from bellcab.problem import Problem
-from bellcab.settings import Settings
-from bellcab.worlds.env import ModelEnv
+from bellcab.mdp.model import Model
+from bellcab.solving.problem import Problem
+from bellcab.solving.settings import Settings
+from bellcab.worlds.gym.env import ModelEnv
 from bellcab.worlds.layout import Layout
 from bellcab.worlds.spec import WorldSpec
 

@@ -13,17 +13,17 @@ from typing import Any
 import bellcab
 from bellcab.checking.report import Report
 from bellcab.checking.submissions import check_submission, world_for
-from bellcab.comparison import compare_methods
 from bellcab.errors import InputError
-from bellcab.lessons import Lesson, load_lesson, shipped_lessons
+from bellcab.files.reading import read_submission
+from bellcab.files.saving import SUFFIXES
+from bellcab.files.writing import check_target, write_atomically
+from bellcab.game.lessons import Lesson, load_lesson, shipped_lessons
 from bellcab.parsing import assignments
 from bellcab.progress import listening
-from bellcab.settings import Settings
-from bellcab.snapshot import Stop
-from bellcab.solution import solve_world
-from bellcab.tables.reading import read_submission
-from bellcab.tables.saving import SUFFIXES
-from bellcab.tables.writing import check_target, write_atomically
+from bellcab.runs.comparison import compare_methods
+from bellcab.runs.solution import solve_world
+from bellcab.solving.settings import Settings
+from bellcab.solving.snapshot import StopReason
 from bellcab.worlds.catalog import NAMED
 from bellcab_tui.cli import summaries
 from bellcab_tui.cli.output import Output
@@ -42,7 +42,7 @@ def solve(given: Given, output: Output) -> int:
         if out is not None:
             bellcab.save(solution, out)
     output.say(*[json.dumps(solution.to_dict())] if as_json else summaries.solution(solution))
-    return int(solution.snapshot.stop is Stop.UNBOUNDED)
+    return int(solution.snapshot.stop is StopReason.UNBOUNDED)
 
 
 def compare(given: Given, output: Output) -> int:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bellcab.checking.fitting import CALLED
+from bellcab.checking.interpreting import CALLED
 from bellcab.checking.report import Report
-from bellcab.comparison import Standing
-from bellcab.lessons import Lesson
+from bellcab.game.lessons import Lesson
 from bellcab.parsing import as_text
-from bellcab.problem import Problem
-from bellcab.solution import Solution
+from bellcab.runs.comparison import Standing
+from bellcab.runs.solution import Solution
+from bellcab.solving.problem import Problem
 from bellcab.worlds.catalog import FORMS, NAMED
 from bellcab.worlds.layout import Layout, Place, span_around
 from bellcab.worlds.world import World
@@ -58,7 +58,7 @@ def _grids(solved: Solution, layout: Layout) -> list[str]:
             def text(place: Place) -> str:
                 tile = layout.tile(place)
                 blank = layout.blank[place.row, place.column]
-                shown = tile.sprite[: max(1, width - 1)] if blank else cell(layout.state_at(place))
+                shown = tile.name[: max(1, width - 1)] if blank else cell(layout.state_at(place))
                 shown = "." if blank and width < 3 else shown
                 return f"{shown:>{width}}{'|' if layout.walls[place.row, place.column] else ' '}"
 

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, Static
 
 from bellcab.errors import InputError
-from bellcab.settings import Settings
+from bellcab.solving.settings import Settings
 from bellcab_tui.plain import printable
 
 # `BellcabApp.open`: the settings, whether they may import code, on success, on refusal.

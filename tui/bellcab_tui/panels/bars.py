@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from bellcab.lessons import TABS
+from bellcab.game.lessons import TABS
 from bellcab_tui.panels.canvas import Canvas, width_of
 from bellcab_tui.panels.look import BLACK, Ink
 

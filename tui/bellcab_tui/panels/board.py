@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from bellcab.arrays import Ints
+from bellcab.mdp.arrays import Ints
 from bellcab.worlds.layout import Layout, Place, span_around
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import Ink

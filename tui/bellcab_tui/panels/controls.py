@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from textual.geometry import Region
 
-from bellcab.arrays import Floats
 from bellcab.exact.answer import Prospects
-from bellcab.problem import Problem
-from bellcab.trace import Points
+from bellcab.mdp.arrays import Floats
+from bellcab.runs.trace import Points
+from bellcab.solving.problem import Problem
 from bellcab.worlds.world import World
 from bellcab_tui.figures import brief, performance
 from bellcab_tui.panels.canvas import Canvas

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from bellcab.episode import Route
-from bellcab.match import Judgement
+from bellcab.game.episode import Route
+from bellcab.game.match import Judgement
 from bellcab.worlds.layout import span_around
 from bellcab.worlds.world import World
 from bellcab_tui.commentary import verdict_on

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.explain import Backup, Term, backup, choices
-from bellcab.snapshot import Step
+from bellcab.dp.explain import Backup, Term, backup, choices
+from bellcab.solving.snapshot import Step
 from bellcab.worlds.layout import span_around
 from bellcab_tui.figures import brief, fit
 from bellcab_tui.panels.canvas import Canvas, Span, width_of

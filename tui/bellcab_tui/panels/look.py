@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.color import Color, Gradient
 from textual.theme import Theme
 
-from bellcab.arrays import Floats, Ints
+from bellcab.mdp.arrays import Floats, Ints
 
 HEAT_STEPS = 48
 # Each runs one way in lightness, so it reads the same with any kind of colour blindness.

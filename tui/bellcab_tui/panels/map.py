@@ -25,13 +25,13 @@ def draw_map(canvas: Canvas, scene: Scene) -> None:
     roomy = layout.columns * NARROWEST > canvas.width + 1 and canvas.width > 30
     window = window_on(canvas, layout, scene.place, 4 if roomy else NARROWEST, WIDEST)
     tiles = {place: layout.tile(place) for place in window.places()}
-    cells = [Cell(ground_of(t, look), inset=t.sprite not in PAVING) for t in tiles.values()]
+    cells = [Cell(ground_of(t, look), inset=t.name not in PAVING) for t in tiles.values()]
     canvas.title("Map")
     canvas.footnote((_bearing(scene, window) or scene.invitation, look.key))
     draw_board(canvas, window, cells, scene.pick)
 
     for place, tile in tiles.items():
-        if tile.sprite in PAVING:
+        if tile.name in PAVING:
             draw_sprite(canvas, window.region(place), tile)
     beside = (int(window.pitch[0] > 3), int(window.pitch[1] > 2))
     ghostly, driven, looping = ("'", "o", "x") if look.ascii_only else ("┄┆", "─│", "━┃")
@@ -39,14 +39,14 @@ def draw_map(canvas: Canvas, scene: Scene) -> None:
     _draw_trail(canvas, window, scene.route, Ink(look.accent), (0, 0), driven)
     _draw_trail(canvas, window, [*scene.loop, *scene.loop[:1]], Ink(look.bad), (0, 0), looping)
     for place, tile in tiles.items():
-        if tile.sprite not in PAVING and place != scene.place:
+        if tile.name not in PAVING and place != scene.place:
             draw_sprite(canvas, window.region(place), tile)
     for state in scene.ghost[-1:]:
         place = layout.locate(state)._replace(slice=window.slice)
         if place in tiles and place != scene.place:
             # It keeps to an edge of the cell, so that it never hides a passenger or a goal.
             x, y, width, height = window.region(place)
-            width = width if tiles[place].sprite in PAVING else 1
+            width = width if tiles[place].name in PAVING else 1
             draw_sprite(canvas, Region(x, y + height - 1, width, 1), layout.agent(state), True)
     draw_sprite(canvas, window.region(scene.place), layout.agent(scene.state))
 

@@ -3,7 +3,7 @@
 import numpy as np
 from textual.geometry import Region
 
-from bellcab.arrays import Ints
+from bellcab.mdp.arrays import Ints
 from bellcab.worlds.layout import Layout, Place
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import Ink, blend, heat_steps

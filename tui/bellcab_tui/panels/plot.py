@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from textual.geometry import Region
 
-from bellcab.arrays import Floats, Ints, Mask
+from bellcab.mdp.arrays import Floats, Ints, Mask
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import Ink
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bellcab.explain import choices
+from bellcab.dp.explain import choices
 from bellcab_tui.panels.board import Cell, draw_board, window_on
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import Ink, blend

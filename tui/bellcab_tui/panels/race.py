@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from textual.geometry import Region
 
-from bellcab.comparison import Standing
+from bellcab.runs.comparison import Standing
 from bellcab_tui.figures import brief
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.controls import draw_speed

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bellcab.arrays import Floats, Ints, difference
 from bellcab.exact.answer import Answer
-from bellcab.problem import Problem
-from bellcab.snapshot import Snapshot
+from bellcab.mdp.arrays import Floats, Ints, difference
+from bellcab.solving.problem import Problem
+from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.layout import Layout, Place
 from bellcab.worlds.world import World
 

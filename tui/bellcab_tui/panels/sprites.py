@@ -7,7 +7,7 @@ from typing import Any
 
 from textual.geometry import Region
 
-from bellcab.worlds.layout import Figure
+from bellcab.worlds.layout import Sprite
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import BLACK, WHITE, Ink, Look, blend, legible_on
 
@@ -17,14 +17,14 @@ def _sprites() -> dict[str, Any]:
     return tomllib.loads((resources.files("bellcab_assets") / "sprites.toml").read_text("utf-8"))
 
 
-def ground_of(figure: Figure, look: Look) -> str:
-    name = _sprites()[figure.sprite].get("ground", "road")
+def ground_of(figure: Sprite, look: Look) -> str:
+    name = _sprites()[figure.name].get("ground", "road")
     if name == "stand":
         return blend(look.colours["road"], look.stand(figure.colour), 0.3)
     return look.colours[name]
 
 
-def draw_sprite(canvas: Canvas, cell: Region, figure: Figure, ghost: bool = False) -> None:
+def draw_sprite(canvas: Canvas, cell: Region, figure: Sprite, ghost: bool = False) -> None:
     for dx, dy, text, ink in _strokes(figure, cell.width, cell.height, canvas.look, ghost):
         if ink.ground:
             canvas.put(cell.x + dx, cell.y + dy, text, ink)
@@ -34,9 +34,9 @@ def draw_sprite(canvas: Canvas, cell: Region, figure: Figure, ghost: bool = Fals
 
 @cache
 def _strokes(
-    figure: Figure, width: int, height: int, look: Look, ghost: bool
+    figure: Sprite, width: int, height: int, look: Look, ghost: bool
 ) -> list[tuple[int, int, str, Ink]]:
-    sprite = _sprites()[figure.sprite]
+    sprite = _sprites()[figure.name]
     name = "cool" if ghost else sprite.get("colour", "faint")
     colour = look.stand(figure.colour) if name == "stand" else look.colours[name]
     inks = {

@@ -3,7 +3,7 @@
 import numpy as np
 from textual.geometry import Region
 
-from bellcab.bellman import action_values, best_actions
+from bellcab.mdp.bellman import action_values, best_actions
 from bellcab.worlds.layout import span_around
 from bellcab_tui.figures import fit
 from bellcab_tui.panels.canvas import Canvas

@@ -1,6 +1,6 @@
 """The Values board: numbers on a heat scale."""
 
-from bellcab.snapshot import Step
+from bellcab.solving.snapshot import Step
 from bellcab_tui.figures import brief, fit
 from bellcab_tui.panels.board import Cell, draw_board, window_on
 from bellcab_tui.panels.canvas import Canvas, Span
@@ -28,7 +28,7 @@ def draw_values(canvas: Canvas, scene: Scene) -> None:
         text, ground, below = fit(value, width, decimals), look.heat[steps[n]], ""
         if layout.blank[place.row, place.column] and state != scene.state:
             tile = layout.tile(place)
-            text = text if value == 0 and tile.sprite != "wall" else ""
+            text = text if value == 0 and tile.name != "wall" else ""
             # A hole's own colour, behind a number, would be read off the heat scale.
             ground = look.colours["road"] if text else ground_of(tile, look)
         ink = Ink(legible_on(ground), underline=state in scene.next_states)

@@ -3,9 +3,9 @@
 import zlib
 from contextlib import suppress
 
-from bellcab.arrays import Policy
 from bellcab.errors import InputError
 from bellcab.exact.answer import Prospects, prospects
+from bellcab.mdp.arrays import Policy
 from bellcab.worlds.world import World
 from bellcab_tui.session.worker import Host, Worker
 

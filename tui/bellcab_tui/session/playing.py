@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bellcab.episode import Agent, Route
 from bellcab.exact.answer import Answer
-from bellcab.match import Gap, Judgement, Match, Score, gap
-from bellcab.problem import Problem
+from bellcab.game.episode import Agent, Route
+from bellcab.game.match import Gap, Judgement, Match, Score, gap
+from bellcab.solving.problem import Problem
 from bellcab.worlds.world import World
 from bellcab_tui.session.runner import Framer
 from bellcab_tui.session.seeds import Draw

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from bellcab.comparison import Contestant, Standing, contestants
-from bellcab.problem import Problem
+from bellcab.runs.comparison import Contestant, Standing, contestants
+from bellcab.solving.problem import Problem
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.worker import Host
 

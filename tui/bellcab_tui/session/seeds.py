@@ -3,7 +3,7 @@
 import secrets
 from typing import NamedTuple
 
-from bellcab.settings import Settings
+from bellcab.solving.settings import Settings
 
 
 class Draw(NamedTuple):

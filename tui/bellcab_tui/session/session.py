@@ -1,6 +1,6 @@
 """One world under one set of settings. Changing either makes a new session."""
 
-from bellcab.match import Score
+from bellcab.game.match import Score
 from bellcab_tui.session.grading import Grader
 from bellcab_tui.session.playing import Playing
 from bellcab_tui.session.racing import Racing

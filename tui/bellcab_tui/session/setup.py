@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from bellcab.checking.report import Report
-from bellcab.problem import Problem
-from bellcab.settings import Settings
+from bellcab.solving.problem import Problem
+from bellcab.solving.settings import Settings
 from bellcab.worlds.catalog import load_world
 from bellcab.worlds.world import World
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bellcab.dp.explain import choices
 from bellcab.exact.answer import Answer
-from bellcab.explain import choices
-from bellcab.history import History
-from bellcab.problem import Problem
-from bellcab.snapshot import Snapshot, Step
-from bellcab.trace import POINT, Points, Trace
-from bellcab.verdicts import Verdict, verdict
+from bellcab.runs.history import History
+from bellcab.runs.trace import POINT, Points, Trace
+from bellcab.runs.verdicts import Verdict, verdict
+from bellcab.solving.problem import Problem
+from bellcab.solving.snapshot import Snapshot, Step
 from bellcab_tui.session.grading import Grader
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.worker import Host

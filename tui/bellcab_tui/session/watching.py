@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bellcab.episode import Agent, End, Episode, Route, Tally
 from bellcab.exact.answer import Prospects
-from bellcab.problem import Problem
-from bellcab.snapshot import Snapshot
+from bellcab.game.episode import Agent, End, Episode, Route, Tally
+from bellcab.solving.problem import Problem
+from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.world import World
 from bellcab_tui.session.grading import Grader, worth_grading
 from bellcab_tui.session.runner import Runner, Speed

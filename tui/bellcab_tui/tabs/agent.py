@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.geometry import Region
 
-from bellcab.episode import End
+from bellcab.game.episode import End
 from bellcab_tui.arrangement import split_rows, two_panels
 from bellcab_tui.commentary import describe_episode
 from bellcab_tui.keys import RUNNING, Key

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bellcab.bellman import under
+from bellcab.mdp.bellman import under
 from bellcab.worlds.layout import Place
 from bellcab.worlds.world import World
 from bellcab_tui.session.solving import Frame

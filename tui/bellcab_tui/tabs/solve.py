@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from textual.geometry import Region
 
-from bellcab.explain import Backup, backup, likeliest_route
-from bellcab.snapshot import Step
+from bellcab.dp.explain import Backup, backup, likeliest_route
+from bellcab.solving.snapshot import Step
 from bellcab_tui.arrangement import split_rows, two_panels
 from bellcab_tui.keys import RUNNING, Key, arrows
 from bellcab_tui.narration import Status, narrate

@@ -1,0 +1,1 @@
+"""Dynamic programming, as in chapter 4 of Sutton and Barto. Start at `algorithms`."""

@@ -1,0 +1,85 @@
+"""Writing values, Q and policy, with the world and γ that they belong to."""
+
+import itertools
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from bellcab.errors import InputError
+from bellcab.files.labels import Labels, label_rows, labels_of
+from bellcab.files.writing import check_target, write_atomically
+from bellcab.mdp.arrays import Floats, Ints
+from bellcab.mdp.bellman import action_values, greedy
+from bellcab.progress import tick
+from bellcab.runs.records import plain
+from bellcab.solving.problem import Problem
+from bellcab.solving.snapshot import Snapshot
+from bellcab.worlds.world import World
+
+SUFFIXES = (".npz", ".csv", ".json")
+CHUNK = 20_000  # rows between chances to cancel
+
+Writer = Callable[[IO[bytes], World, Floats, Floats, Ints, Labels], None]
+
+
+def save_tables(path: Path, world: World, problem: Problem, snapshot: Snapshot) -> None:
+    write = _WRITERS[check_target(path, SUFFIXES, world.path)]
+    policy = snapshot.policy
+    q = action_values(problem.model, snapshot.values, problem.gamma).T
+    if policy.ndim == 2:  # still random: save what an improvement would choose
+        policy = greedy(q.T)
+    labels = labels_of(world, problem.gamma)
+    write_atomically(
+        path, lambda file: write(file, world, snapshot.values, q, policy.astype(int), labels)
+    )
+
+
+def save_as_new(folder: Path, world: World, problem: Problem, snapshot: Snapshot) -> Path:
+    """Save under a name that no file has."""
+    stem = re.sub(r"\W+", "-", Path(world.spec.name or world.title).stem[:40]).strip("-") or "world"
+    for attempt in itertools.count(1):
+        path = folder / f"{stem}-sweep-{snapshot.sweeps}{f'-{attempt}' * (attempt > 1)}.npz"
+        try:
+            path.touch(exist_ok=False)  # claims the name
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        try:
+            save_tables(path, world, problem, snapshot)
+        except BaseException:
+            path.unlink()
+            raise
+        break
+    return path
+
+
+def _npz(file: IO[bytes], _: World, values: Floats, q: Floats, policy: Ints, more: Labels) -> None:
+    np.savez(file, values=values, q=q, policy=policy, **more)
+
+
+def _json(file: IO[bytes], _: World, values: Floats, q: Floats, policy: Ints, more: Labels) -> None:
+    tables = {"values": plain(values), "q": plain(q), "policy": plain(policy)}
+    file.write(json.dumps(more | tables).encode())
+
+
+def _csv(
+    file: IO[bytes], world: World, values: Floats, q: Floats, policy: Ints, more: Labels
+) -> None:
+    names = [f"q_{re.sub(r'[ -]', '_', action.name)}" for action in world.actions]
+    *firsts, other = label_rows(more, len(values))
+    tails = itertools.chain(firsts, itertools.repeat(other))
+    file.write(",".join(["state", "value", "action", *names, *more]).encode() + b"\n")
+    for first in range(0, len(values), CHUNK):
+        tick(f"saving row {first:,}")
+        rows = slice(first, first + CHUNK)
+        columns = [np.arange(len(values))[rows], values[rows], policy[rows], *q[rows].T]
+        cells = zip(*(map(repr, column.tolist()) for column in columns), tails, strict=False)
+        file.write("\n".join([*map(",".join, cells), ""]).encode())
+
+
+_WRITERS: dict[str, Writer] = dict(zip(SUFFIXES, (_npz, _csv, _json), strict=True))

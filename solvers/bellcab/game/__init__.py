@@ -1,0 +1,1 @@
+"""Episodes, matches and lessons."""

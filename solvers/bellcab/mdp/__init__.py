@@ -1,0 +1,1 @@
+"""A Markov decision process as arrays, with its policies, its backup and its graph."""

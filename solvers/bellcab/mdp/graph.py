@@ -1,0 +1,94 @@
+"""Questions that depend on which moves are possible, and not on how likely they are.
+
+`transitions` is a model's (a row an action and state) or a chain's (a row a state).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from bellcab.mdp.arrays import Ints, Mask, Sparse, some_action
+from bellcab.mdp.model import Chain, Model
+from bellcab.progress import tick
+
+
+class Routes(NamedTuple):
+    order: Ints  # the states that can reach a target, nearest first
+    toward: Ints  # by state: the next one on a shortest route; S at a target, negative if none
+
+
+def routes_to(targets: Mask, transitions: Sparse, allowed: Mask | None = None) -> Routes:
+    """Search breadth first, backwards from the targets, over the allowed actions."""
+    n = len(targets)
+    if allowed is None:
+        backwards = transitions.tocsc()
+        rows = backwards.indices
+    else:
+        kept = np.flatnonzero(allowed).astype(np.int32)
+        backwards = transitions[kept].tocsc()
+        rows = kept[backwards.indices]
+    # An extra node, numbered n, stands behind all of the targets and starts the search.
+    sources = np.concatenate([rows - rows // n * n, np.flatnonzero(targets)], dtype=np.int32)
+    first = np.concatenate([backwards.indptr, [len(sources)]], dtype=np.int32)
+    edges = np.broadcast_to(1.0, len(sources))
+    graph = scipy.sparse.csr_array((edges, sources, first), shape=(n + 1, n + 1))
+    order, parent = scipy.sparse.csgraph.breadth_first_order(graph, n)
+    return Routes(order[1:], parent[:n])
+
+
+def can_reach(targets: Mask, transitions: Sparse, allowed: Mask | None = None) -> Mask:
+    """The states from which a target can be reached, however unlikely that is."""
+    if targets.all() or not targets.any():
+        return targets.copy()
+    return routes_to(targets, transitions, allowed).toward >= 0
+
+
+def reached_from(starts: Mask, chain: Chain) -> Mask:
+    """The states that play can come to."""
+    return can_reach(starts, chain.transitions.T.tocsr())
+
+
+def played_states(model: Model) -> Mask:
+    """The states in which some way of playing has to choose an action."""
+    edges = model.transitions.tocoo()
+    backwards = scipy.sparse.csr_array(
+        (edges.data, (edges.col, edges.row % model.n_states)), shape=(model.n_states,) * 2
+    )
+    return can_reach(model.start > 0, backwards) & ~model.terminal
+
+
+def finishes(chain: Chain) -> Mask:
+    """The states from which the episode is sure to end."""
+    trapped = ~can_reach(chain.ending > 0, chain.transitions)
+    return ~can_reach(trapped, chain.transitions)
+
+
+def loops(chain: Chain) -> Ints:
+    """By state, the number of the endless loop (closed class) that it is in, or -1."""
+    count, component = scipy.sparse.csgraph.connected_components(
+        chain.transitions, connection="strong"
+    )
+    edges = chain.transitions.tocoo()
+    leaks = np.zeros(count, dtype=bool)
+    leaks[component[chain.ending > 0]] = True
+    leaks[component[edges.row[component[edges.row] != component[edges.col]]]] = True
+    return np.where(leaks[component], -1, component)
+
+
+def may_enter(model: Model, states: Mask) -> Mask:
+    """Whether action a can lead from s into one of these states, at [a, s]."""
+    chance = model.transitions @ states.astype(float)
+    return np.asarray(chance.reshape(model.rewards.shape) > 0)
+
+
+def safe_actions(model: Model, allowed: Mask, havens: Mask | None = None) -> Mask:
+    """The allowed actions after which the episode can still be sure to end, or reach a haven."""
+    while True:
+        tick("finding which states can finish")
+        exits = some_action(allowed & (model.ending > 0))
+        hopeful = can_reach(exits if havens is None else exits | havens, model.transitions, allowed)
+        safe: Mask = allowed & hopeful & ~may_enter(model, ~hopeful)
+        if np.array_equal(safe, allowed):
+            return safe
+        allowed = safe

@@ -1,0 +1,1 @@
+"""Whole runs of any method: rewinding, measuring, comparing and reporting them."""

@@ -1,0 +1,116 @@
+"""Going back and forth in a run.
+
+Steps are pure, so any moment can be had again by replaying from an earlier one. History keeps
+the steps that were chosen by hand, and as many checkpoints as its budget allows.
+"""
+
+from bisect import bisect_right, insort
+from collections.abc import Callable
+
+import numpy as np
+
+from bellcab.dp.algorithms import next_step, take
+from bellcab.solving.problem import Problem
+from bellcab.solving.snapshot import Snapshot, Step
+
+BUDGET = 200_000_000  # bytes, leaving room for the plot's points under 256 MB
+MOST_CHECKPOINTS = 64
+
+
+class History:
+    def __init__(
+        self,
+        problem: Problem,
+        start: Snapshot,
+        on_new: Callable[[Snapshot], None] = lambda snapshot: None,
+        budget: int = BUDGET,
+    ) -> None:
+        """`on_new` sees each snapshot once, when a step first makes it."""
+        self.problem = problem
+        self.now = start
+        self.length = 0  # the furthest index reached
+        self._on_new, self._budget = on_new, budget
+        self._by_hand: dict[int, Step] = {}  # keyed by the index that the step was taken from
+        self._checkpoints = [start]
+
+    @property
+    def strayed(self) -> bool:
+        """Whether steps by hand lead here, so that the settings alone do not."""
+        return any(index < self.now.index for index in self._by_hand)
+
+    def upcoming(self) -> Step | None:
+        return self._by_hand.get(self.now.index) or next_step(self.problem, self.now)
+
+    def forward(self) -> bool:
+        """Take the next step, if there is one."""
+        if step := self.upcoming():
+            self._arrive(take(step, self.problem, self.now))
+        return step is not None
+
+    def by_hand(self, step: Step) -> None:
+        """Take this step now. What came after the present moment is forgotten."""
+        if not np.isfinite(self.now.values).all():
+            return  # no sweep can start from infinity
+        if self.now.converged and step is Step.IMPROVE:
+            return  # there is nothing left to better
+        here = self.now.index
+        after = take(step, self.problem, self.now)
+        self._checkpoints = [kept for kept in self._checkpoints if kept.index <= here]
+        self._by_hand = {index: kept for index, kept in self._by_hand.items() if index < here}
+        if step is not next_step(self.problem, self.now):
+            self._by_hand[here] = step
+        self.length = here
+        self._arrive(after)
+
+    def go_to(self, index: int) -> None:
+        index = min(max(index, 0), self.length)
+        place = bisect_right(self._checkpoints, index, key=_index)
+        nearest = self._checkpoints[place - 1]
+        if not nearest.index <= self.now.index <= index:
+            self.now = nearest
+        while self.now.index < index:
+            self.forward()
+
+    def previous_round(self) -> None:
+        """Back to the last improvement before now. In value iteration each sweep is one."""
+        self.go_to(self.now.index - 1)
+        if self.now.step is not Step.ITERATE_VALUES:
+            self.go_to(self.now.round_start)
+
+    def size(self) -> int:
+        """The bytes held in checkpoints, which share many of their arrays."""
+        arrays = {
+            id(array): array.nbytes if array.ndim == 1 else 0
+            for kept in self._checkpoints
+            for array in (
+                *(kept.values, kept.before, kept.basis, kept.policy, kept.old_policy),
+                *(kept.in_round.values, kept.across_rounds.values),
+            )
+            if array is not None
+        }
+        return sum(arrays.values())
+
+    def _arrive(self, snapshot: Snapshot) -> None:
+        if snapshot.index > self.length:
+            self._on_new(snapshot)
+            self.length = snapshot.index
+        self.now = snapshot
+        kept = self._checkpoints
+        if kept[bisect_right(kept, snapshot.index, key=_index) - 1].index != snapshot.index:
+            insort(kept, snapshot, key=_index)
+        could_be_over = len(kept) * 6 * snapshot.values.nbytes > self._budget
+        while len(kept) > MOST_CHECKPOINTS or (
+            could_be_over and len(kept) > 2 and self.size() > self._budget
+        ):
+            self._drop_a_checkpoint()
+
+    def _drop_a_checkpoint(self) -> None:
+        """Leave them dense near the present, where the user will step, and sparse far from it."""
+        indices = np.array([*map(_index, self._checkpoints), 2 * self.length + 1])
+        gap_left_behind = indices[2:] - indices[:-2]
+        distance = np.abs(indices[1:-1] - self.now.index)
+        del self._checkpoints[1 + int(np.argmax(distance / gap_left_behind))]
+
+
+def _index(snapshot: Snapshot) -> int:
+    return snapshot.index

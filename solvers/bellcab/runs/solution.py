@@ -1,0 +1,105 @@
+"""Solving a world to the end, and saying how good the result is."""
+
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+import scipy
+
+from bellcab.dp.algorithms import run
+from bellcab.exact.answer import at_start, prospects
+from bellcab.mdp.arrays import Floats, Ints
+from bellcab.mdp.bellman import action_values, greedy
+from bellcab.runs.records import as_record
+from bellcab.runs.verdicts import Verdict, caveats, unreachable_goal, verdict
+from bellcab.solving.problem import Problem
+from bellcab.solving.settings import Settings
+from bellcab.solving.snapshot import Snapshot
+from bellcab.worlds.world import World
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    world: World
+    settings: Settings
+    gamma: float
+    snapshot: Snapshot  # the run's last
+    optimal: bool  # checked against the exact answer, never inferred from Δ
+    max_error: float
+    start_value: float
+    expected_return: float
+    success_rate: float
+    seconds: float
+    verdict: Verdict
+    notes: tuple[str, ...]
+
+    @property
+    def values(self) -> Floats:
+        return self.snapshot.values
+
+    @property
+    def policy(self) -> Ints:
+        return self.snapshot.policy
+
+    @property
+    def q(self) -> Floats:
+        """One step ahead of `values`, at [state, action]."""
+        model = self.world.problem(self.settings).model
+        return action_values(model, self.values, self.gamma).T
+
+    @property
+    def sweeps(self) -> int:
+        return self.snapshot.sweeps
+
+    @property
+    def improvements(self) -> int:
+        return self.snapshot.improvements
+
+    @property
+    def converged(self) -> bool:
+        return self.snapshot.converged
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `bellcab solve --json` prints it."""
+        return {
+            "world": self.world.name,
+            "method": self.settings.method,
+            "states": len(self.values),
+            **as_record(self, "gamma sweeps improvements converged optimal max_error start_value"),
+            **as_record(self, "expected_return success_rate seconds notes values policy"),
+        }
+
+
+def solve_world(world: World, settings: Settings) -> Solution:
+    problem = world.problem(settings)
+    prepare_to_time(problem)
+    began = time.perf_counter()
+    [last] = deque(run(problem), maxlen=1)
+    seconds = time.perf_counter() - began
+
+    truth = problem.truth()
+    if last.policy.ndim == 2:  # stopped before the first improvement
+        last = last.but(policy=greedy(action_values(problem.model, last.values, problem.gamma)))
+    optimal = truth.is_optimal(last.policy)
+    ahead = prospects(world.model, last.policy, world.time_limit)
+    return Solution(
+        world,
+        settings,
+        problem.gamma,
+        last,
+        optimal,
+        truth.max_error(last.values),
+        at_start(world.model, last.values),
+        ahead.expected_return,
+        ahead.success_rate,
+        seconds,
+        verdict(problem, last, optimal),
+        notes=(*world.notes, *unreachable_goal(world.model), *caveats(problem, last)),
+    )
+
+
+def prepare_to_time(problem: Problem) -> None:
+    """Build the model and load scipy, neither of which is solving."""
+    problem.model.prepare()
+    _ = scipy.sparse.linalg, scipy.sparse.csgraph

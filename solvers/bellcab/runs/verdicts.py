@@ -1,0 +1,74 @@
+"""What to tell someone about how a run ended."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bellcab.mdp.arrays import difference, some_action
+from bellcab.mdp.graph import can_reach
+from bellcab.mdp.model import Model
+from bellcab.solving.problem import Problem
+from bellcab.solving.snapshot import Snapshot, StopReason
+
+FAR_OFF = 0.01  # of the largest value
+
+
+class Verdict(NamedTuple):
+    lead: str  # a word or two
+    reason: str
+
+
+def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
+    settings = problem.settings
+    if last.stop is StopReason.UNBOUNDED:
+        gains = np.isposinf(last.values[problem.model.start > 0]).any()
+        cause = "a loop pays for ever" if gains else "a start cannot finish"
+        return Verdict("Unbounded", f"At γ = 1 {cause}: use γ < 1.")
+    if last.stop is StopReason.CYCLING:
+        return Verdict("Stopped", "The values cycle and cannot settle.")
+    if last.stop is StopReason.TOO_SLOW:
+        return Verdict("Stopped", "Millions of sweeps to go: use method exact.")
+    if last.stop is StopReason.ROUNDS:
+        return Verdict(
+            "Stopped", f"Out of rounds; the policy is {'' if optimal else 'not '}optimal."
+        )
+
+    truth = problem.truth()
+    error, far = truth.max_error(last.values), FAR_OFF * truth.scale + settings.theta
+    if optimal and (error <= far or settings.ignore_done):
+        return Verdict("Converged", "No action can be bettered: optimal.")
+    if optimal:
+        return Verdict("Converged", f"Optimal, but values are up to {error:.2g} out.")
+    if settings.ignore_done:
+        cause = "Done was ignored."
+    elif problem.gamma == 1 and _held_up_by_a_loop(problem, last, far):
+        cause = "γ = 1 has other fixed points."
+    else:
+        cause = f"θ = {settings.theta:g} is too coarse."
+    return Verdict("Converged, but not optimal", cause)
+
+
+def _held_up_by_a_loop(problem: Problem, last: Snapshot, far: float) -> bool:
+    """A loop that pays nothing keeps any value that is too high, however fine θ is."""
+    too_high = difference(last.values, problem.truth().values) > far
+    return bool((too_high & problem.can_idle).any()) or last.delta == 0
+
+
+def caveats(problem: Problem, last: Snapshot) -> list[str]:
+    notes = []
+    if problem.settings.ignore_done:
+        notes.append("Done is ignored: value crosses the end of an episode, which is wrong.")
+    if infinite := int(np.isinf(last.values).sum()):
+        notes.append(f"At γ = 1, {infinite:,} of the states have unbounded values.")
+    if last.converged and last.sweeps and problem.settings.theta <= last.delta < np.inf:
+        notes.append(f"θ is finer than floating point: Δ stopped at {last.delta:.1e}.")
+    if problem.settings.method == "exact" and problem.settings.has_sweep_options:
+        notes.append("Method exact has no sweeps, so the sweep options did nothing.")
+    return notes
+
+
+def unreachable_goal(model: Model) -> list[str]:
+    starts = model.start > 0
+    cut_off = int((starts & ~can_reach(some_action(model.winning > 0), model.transitions)).sum())
+    where = "the start" if starts.sum() == 1 else f"{cut_off:,} of the {starts.sum():,} starts"
+    return [f"The goal cannot be reached from {where}."] if cut_off else []

@@ -1,0 +1,1 @@
+"""Worlds from Gymnasium environments, and environments from worlds."""

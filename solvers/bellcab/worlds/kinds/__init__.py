@@ -1,0 +1,1 @@
+"""One module a kind of world: its rules, its options and its layout."""

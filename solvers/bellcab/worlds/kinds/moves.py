@@ -1,0 +1,70 @@
+"""Building a grid world's model by array arithmetic, all states at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bellcab.mdp.arrays import Floats, Ints, Mask
+from bellcab.mdp.model import Model
+from bellcab.worlds.world import Action
+
+
+class Outcomes(NamedTuple):
+    """One outcome of one action, for every state. A scalar holds for them all."""
+
+    probability: ArrayLike
+    next_state: ArrayLike
+    reward: ArrayLike
+    done: ArrayLike
+
+
+def assemble(actions: Sequence[Sequence[Outcomes]], starts: Mask, goal: Mask) -> Model:
+    """Interleave the outcomes into a model that starts anywhere in `starts`."""
+    n = starts.size
+    counts = np.repeat(np.array([len(outcomes) for outcomes in actions], dtype=np.int32), n)
+    first = np.zeros(len(counts) + 1, dtype=np.int32)
+    np.cumsum(counts, out=first[1:])
+    reward_type = np.result_type(*(np.asarray(o.reward) for each in actions for o in each))
+    columns = [np.empty(first[-1], dtype) for dtype in (float, np.int32, reward_type, bool)]
+    for action, outcomes in enumerate(actions):
+        for place, outcome in enumerate(outcomes):
+            span = slice(first[action * n] + place, first[action * n + n], len(outcomes))
+            for column, items in zip(columns, outcome, strict=True):
+                column[span] = np.ravel(items)
+    probability, next_state, reward, done = columns
+    start = starts.ravel() / starts.sum()
+    return Model(first, probability, next_state, reward, done, start, goal.ravel())
+
+
+def neighbours(walls: Mask, heading: tuple[int, int]) -> Ints:
+    """For each cell, where a step leads; `walls` are on cells' east sides."""
+    rows, columns = walls.shape
+    row, column = np.indices(walls.shape)
+    to_row = (row + heading[0]).clip(0, rows - 1)
+    to_column = (column + heading[1]).clip(0, columns - 1)
+    blocked = walls[row, np.minimum(column, to_column)]
+    cells: Ints = to_row * columns + np.where(blocked, column, to_column)
+    return cells.ravel()
+
+
+def walk(
+    actions: Sequence[Action], on_course: float, pay: Floats, ends: Mask, solid: Mask
+) -> list[list[Outcomes]]:
+    """Four moves, listed round the compass, that slip to either side alike.
+
+    Entering a cell pays `pay`, and ends the episode if `ends`. No move enters a `solid` cell.
+    """
+    here = np.arange(pay.size)
+    over = (ends | solid).ravel()
+    headings = [action.heading for action in actions if action.heading]
+
+    def outcome(heading: int, chance: float) -> Outcomes:
+        to = neighbours(np.zeros_like(solid), headings[heading % 4])
+        to = np.where(over | solid.ravel()[to], here, to)
+        return Outcomes(chance, to, np.where(over, 0.0, pay.ravel()[to]), over[to])
+
+    aside = (1 - on_course) / 2
+    turns = [(0, 1.0)] if on_course == 1 else [(-1, aside), (0, on_course), (1, aside)]
+    return [[outcome(action + turn, chance) for turn, chance in turns] for action in range(4)]
