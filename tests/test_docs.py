@@ -6,7 +6,7 @@ from pathlib import Path
 
 import bellcab
 from bellcab.game.lessons import load_lesson, shipped_lessons
-from bellcab_tui.cli.arguments import OPTIONS
+from bellcab_tui.cli.arguments import command_parsers
 from bellcab_tui.keys import EVERYWHERE
 from bellcab_tui.screen import TABS
 
@@ -36,7 +36,9 @@ def test_the_example_maps():
 
 def test_the_example_lesson(tmp_path):
     (tmp_path / "rain.toml").write_text(blocks(page("lessons.md"), "toml")[0])
-    assert load_lesson(str(tmp_path / "rain.toml")).stops[1].settings.options == {"is_rainy": True}
+    assert load_lesson(str(tmp_path / "rain.toml")).stops[1].scenario.world.options == {
+        "is_rainy": True
+    }
     assert all(f"`{name}`" in page("lessons.md") for name in shipped_lessons())
 
 
@@ -44,7 +46,8 @@ def test_every_key_and_option_is_documented():
     for key in (*EVERYWHERE, *(key for tab in TABS.values() for key in tab.KEYS)):
         keys = " ".join(f"`{name}`" for name in key.keys.split()) or "palette"
         assert f"| {keys} | {key.help} |" in page("screen.md")
-    assert all(f"`{option}" in page("commands.md") for option in OPTIONS)
+    helps = "".join(parser.format_help() for parser in command_parsers().values())
+    assert all(f"`{option}" in page("commands.md") for option in re.findall(r"--[a-z-]+", helps))
 
 
 def test_links_lead_somewhere():

@@ -1,26 +1,23 @@
 """Exact dynamic programming for tabular worlds.
 
-To read it beside the textbook, start at `bellcab.steps`.
+To read it beside the textbook, start at `bellcab.dp.algorithms`.
 """
 
-from bellcab.api import check, load, run, save, solve
-from bellcab.checking.diagnosis import Finding
-from bellcab.checking.report import Report
-from bellcab.errors import InputError
-from bellcab.solving.snapshot import Snapshot, Step
-from bellcab.worlds.world import World
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Finding",
-    "InputError",
-    "Report",
-    "Snapshot",
-    "Solution",
-    "Step",
-    "World",
-    "check",
-    "load",
-    "run",
-    "save",
-    "solve",
-]
+__all__ = ["Finding", "InputError", "Report", "Snapshot", "Solution", "Step", "World"]
+__all__ += ["check", "load", "run", "save", "solve"]
+
+if TYPE_CHECKING:
+    from bellcab.api import *
+else:
+
+    def __getattr__(name: str) -> Any:
+        """The API is imported on first use, so that the app loads only the parts that it needs."""
+        if name not in __all__:
+            raise AttributeError(f"module 'bellcab' has no attribute {name!r}")
+        return getattr(import_module("bellcab.api"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

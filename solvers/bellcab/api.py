@@ -2,31 +2,32 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import gymnasium
 import numpy as np
 
+from bellcab.checking.diagnosis import Finding
 from bellcab.checking.report import Report
 from bellcab.checking.submissions import check_submission, world_for
-from bellcab.dp import algorithms as steps
 from bellcab.errors import InputError, quote
 from bellcab.files.reading import as_submission, read_submission
 from bellcab.files.saving import save_tables
+from bellcab.parsing import Whole, parse
+from bellcab.runs.scenario import problem_for
 from bellcab.runs.solution import Solution, solve_world
-from bellcab.solving.settings import Settings
-from bellcab.solving.snapshot import Snapshot
+from bellcab.solving.settings import SolverSettings
+from bellcab.solving.snapshot import Snapshot, Step
 from bellcab.worlds.catalog import load_env, load_world
 from bellcab.worlds.notation.maps import map_text
+from bellcab.worlds.spec import WorldSpec
 from bellcab.worlds.world import World
 
 WorldLike: TypeAlias = World | gymnasium.Env[Any, Any] | str | os.PathLike[str] | list[str]
 
-_SOLVER_SETTINGS = [
-    f.name for f in fields(Settings) if f.name not in ("world", "options", "at", "state")
-]
+__all__ = ["Finding", "InputError", "Report", "Snapshot", "Solution", "Step", "World"]
+__all__ += ["check", "load", "run", "save", "solve"]
 
 
 def load(world: WorldLike = "taxi", /, *, seed: int | None = None, **options: Any) -> World:
@@ -38,19 +39,20 @@ def load(world: WorldLike = "taxi", /, *, seed: int | None = None, **options: An
         if options:
             raise InputError("options go with a name or a map: give them to gym.make instead")
         return world if isinstance(world, World) else load_env(world)
-    return load_world(_name_of(world), options, Settings(seed=seed).seed, may_import=True)
+    spec = WorldSpec(_name_of(world), options, parse("seed", seed, Whole | None))
+    return load_world(spec, may_import=True)
 
 
 def solve(world: WorldLike = "taxi", /, **settings: Any) -> Solution:
     """Solve to the end. `settings` are the command line's, such as `gamma=0.9, method="vi"`."""
-    chosen = Settings.for_solving(**_known(settings))
+    chosen = _parsed(settings, watched=False)
     return solve_world(load(world, seed=chosen.seed), chosen)
 
 
 def run(world: WorldLike = "taxi", /, **settings: Any) -> Iterator[Snapshot]:
     """Every snapshot of a run, from its first values on. The method is `pi` unless given."""
-    chosen = Settings(**_known(settings))
-    return steps.run(load(world, seed=chosen.seed).problem(chosen))
+    chosen = _parsed(settings, watched=True)
+    return problem_for(load(world, seed=chosen.seed), chosen).run()
 
 
 def check(
@@ -74,7 +76,7 @@ def check(
 def save(solution: Solution, path: str | os.PathLike[str]) -> None:
     """Write the values, Q and policy as `.npz`, `.csv` or `.json`."""
     world = solution.world
-    save_tables(Path(path), world, world.problem(solution.settings), solution.snapshot)
+    save_tables(Path(path), world, problem_for(world, solution.settings), solution.snapshot)
 
 
 def _name_of(world: object) -> str:
@@ -90,10 +92,11 @@ def _name_of(world: object) -> str:
     raise InputError(f"a world is a name, a map or an environment, not a {type(world).__name__}")
 
 
-def _known(settings: dict[str, Any]) -> dict[str, Any]:
-    if (name := min(settings.keys() - _SOLVER_SETTINGS, default=None)) is not None:
+def _parsed(settings: dict[str, Any], watched: bool) -> SolverSettings:
+    known = SolverSettings.__struct_fields__
+    if (name := min(settings.keys() - known, default=None)) is not None:
         raise InputError(
-            f"{quote(name)} is not a setting: use {', '.join(_SOLVER_SETTINGS)}, "
+            f"{quote(name)} is not a setting: use {', '.join(known)}, "
             "and give a world's options to bellcab.load"
         )
-    return settings
+    return SolverSettings.parse(settings, watched)

@@ -1,70 +1,59 @@
-"""Single values as people type them, or as Python and TOML hand them over."""
+"""Single values as people type them, or as Python and TOML hand them over.
 
-import math
+A kind of value is a type that msgspec checks; its description completes "gamma must be …".
+"""
+
 import re
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from contextlib import suppress
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import msgspec
+from msgspec import Meta
 
 from bellcab.errors import InputError, quote
 
-# Takes the name to use in a message and the raw value; returns the checked value.
-Parser: TypeAlias = Callable[[str, Any], Any]
-
 LARGEST = 1e100  # sums of rewards up to this cannot overflow
 
+Number = Annotated[float, Meta(ge=-LARGEST, le=LARGEST, description="a number, such as -0.5")]
+Share = Annotated[float, Meta(ge=0, le=1, description="a number from 0 to 1")]
+Positive = Annotated[float, Meta(gt=0, le=LARGEST, description="above 0, such as 1e-5")]
+Whole = Annotated[int, Meta(ge=0, description="a whole number of 0 or more")]
+Count = Annotated[int, Meta(ge=1, description="a whole number of 1 or more")]
+Flag = Annotated[bool, Meta(description="true or false")]
 
-def number(low: float = -LARGEST, high: float = LARGEST) -> Parser:
-    def parse(name: str, raw: Any) -> float:
-        text = re.sub(r"^(-?0),", r"\1.", str(raw).strip().replace("−", "-"))  # 0,9
-        try:
-            top, slash, bottom = text.partition("/")
-            value = float(top) / float(bottom) if slash else float(top)
-        except (ValueError, ZeroDivisionError):
-            value = math.nan
-        if not low <= value <= high:
-            bounds = f" from {low:g} to {high:g}" if high < LARGEST else ", such as -0.5"
-            raise InputError(f"{name} must be a number{bounds}, not {quote(raw)}")
-        return value
-
-    return parse
+_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
-def positive(name: str, raw: Any) -> float:
-    try:
-        return float(number(math.ulp(0))(name, raw))
-    except InputError:
-        raise InputError(f"{name} must be above 0, such as 1e-5, not {quote(raw)}") from None
+def whole_between(low: int, high: int) -> Any:
+    return Annotated[
+        int, Meta(ge=low, le=high, description=f"a whole number from {low} to {high:,}")
+    ]
 
 
-def whole(low: int, high: int | None = None) -> Parser:
-    def parse(name: str, raw: Any) -> int:
-        text = str(raw).strip()
-        fits = (
-            text.isdecimal()
-            and len(text) < 40
-            and low <= int(text) <= (math.inf if high is None else high)
-        )
-        if not fits:
-            bounds = f"from {low} to {high:,}" if high is not None else f"of {low} or more"
-            raise InputError(f"{name} must be a whole number {bounds}, not {quote(raw)}")
-        return int(text)
-
-    return parse
-
-
-def flag(name: str, raw: Any) -> bool:
-    return bool(choice("true", "false")(name, _YES_NO.get(str(raw).strip().lower(), raw)) == "true")
+def parse(name: str, raw: Any, kind: Any) -> Any:
+    """The value as this kind, such as `Share` or `Count | None`. `name` is for the message."""
+    if type(None) in get_args(kind):
+        return None if raw is None else parse(name, raw, get_args(kind)[0])
+    text = re.sub(r"^(-?0),", r"\1.", str(raw).strip().lower().replace("−", "-"))  # 0,9
+    top, slash, bottom = text.partition("/")
+    for read in (
+        lambda: _WORDS.get(text, text),
+        lambda: float(top) / float(bottom if slash else 1),
+    ):
+        with suppress(ValueError, ZeroDivisionError, msgspec.ValidationError):
+            return msgspec.convert(read(), kind, strict=False)
+    *words, last = get_args(kind)
+    wanted = f"{', '.join(words)} or {last}" if get_origin(kind) is Literal else last.description
+    raise InputError(f"{name} must be {wanted}, not {quote(raw)}")
 
 
-def choice(*words: str) -> Parser:
-    def parse(name: str, raw: Any) -> str:
-        word = str(raw).strip().lower()
-        if word not in words:
-            listed = f"{', '.join(words[:-1])} or {words[-1]}"
-            raise InputError(f"{name} must be {listed}, not {quote(raw)}")
-        return word
-
-    return parse
+def parse_fields(struct: type[msgspec.Struct], given: dict[str, Any]) -> dict[str, Any]:
+    """Those of the given values that are fields of this struct, each parsed as its type."""
+    return {
+        field.name: parse(field.name.replace("_", "-"), given[field.name], field.type)
+        for field in msgspec.structs.fields(struct)
+        if field.name in given
+    }
 
 
 def as_text(value: Any) -> str:
@@ -83,6 +72,3 @@ def assignments(items: list[str]) -> dict[str, str]:
             raise InputError(f"write an option as KEY=VALUE (is_rainy=true), not {quote(item)}")
         pairs[key.strip()] = value.strip()
     return pairs
-
-
-_YES_NO = {"1": "true", "yes": "true", "on": "true", "0": "false", "no": "false", "off": "false"}

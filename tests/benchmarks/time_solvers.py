@@ -10,7 +10,7 @@ from quantecon.markov import DiscreteDP
 from timing import fastest, ms
 
 import bellcab
-from bellcab.exact.optimum import find_optimum
+from bellcab.exact.solver import solve_exactly
 from support.oracles import plain_q, plain_sweep, table_of
 
 GAMMA, WITHIN = 0.99, 1e-6
@@ -33,7 +33,7 @@ def against_peers(name, world, target):
     model = world.model.prepare()
     transitions, rewards, states, actions = by_state_with_an_end(model)
     dp = DiscreteDP(rewards, transitions, GAMMA, states, actions)
-    ours, found = fastest(lambda: find_optimum(model, GAMMA), repeats=9)
+    ours, found = fastest(lambda: solve_exactly(model, GAMMA), repeats=9)
     truth = np.append(found.values, 0)
     while np.abs((after := dp.bellman_operator(truth)) - truth).max() > 1e-11:
         truth = after  # the peer's own operator, to well beyond the accuracy that is asked for

@@ -9,7 +9,8 @@ from timing import fastest, ms
 import bellcab
 from bellcab.runs.comparison import compare_methods
 from bellcab.runs.history import History
-from bellcab.solving.settings import Settings
+from bellcab.runs.scenario import problem_for
+from bellcab.solving.settings import SolverSettings
 
 WORLDS = ("taxi", "city:50x50", "city:100x100:8")
 
@@ -41,12 +42,12 @@ def tasks(world, folder):
     noise = np.random.default_rng(0).random(solved.q.shape)
     yield "check a Q-table that matches nothing", once(lambda: bellcab.check(noise, world))
 
-    problem = world.problem(Settings())
-    history = History(problem, problem.start())
+    problem = problem_for(world, SolverSettings())
+    history = History(problem, next(problem.run()))
     while history.now.index < 400 and history.forward():
         pass
     back = [fastest(lambda: history.go_to(history.now.index - 1), repeats=1)[0] for _ in range(20)]
     yield "a step back from sweep 400, mean of 20", np.mean(back)
     yield "a jump back to sweep 150", fastest(lambda: history.go_to(150), repeats=1)[0]
     if world.model.n_states <= 50_000:
-        yield "compare", once(lambda: compare_methods(world.problem(Settings())))
+        yield "compare", once(lambda: compare_methods(problem_for(world, SolverSettings())))

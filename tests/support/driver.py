@@ -7,10 +7,12 @@ from textual import events
 from textual.keys import key_to_character
 
 from bellcab.game.lessons import load_lesson
-from bellcab.solving.settings import Settings
+from bellcab.runs.scenario import Scenario
 from bellcab_tui.app import BellcabApp
 from bellcab_tui.keys import names_of
 from bellcab_tui.session.setup import Setup
+
+PATIENCE = 60  # seconds, after which a wait fails
 
 
 class Alarm:
@@ -92,7 +94,17 @@ class Driver:
             await self.pilot._wait_for_screen()
         app.screen._on_timer_update()
 
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE):
+            while not condition():
+                await self.drain()
+                await asyncio.sleep(0)
+
     async def settle(self):
+        async with asyncio.timeout(PATIENCE):
+            await self._settle()
+
+    async def _settle(self):
         """Until no work is under way and the screen shows the result."""
         app = self.app
         while True:
@@ -108,17 +120,16 @@ class Driver:
             workers = [w for w in (app.loader, app.saver, *(p.worker for p in parts)) if w.pending]
             if not workers and not (app.main.stale and app.screen is app.main):
                 return
-            for worker in workers:
-                await asyncio.to_thread(worker.join)
+            await asyncio.sleep(0.001)  # leaves the interpreter to the workers
 
 
 @asynccontextmanager
 async def opened(world="taxi", size=(80, 24), setup=None, lesson=None, ascii_only=False, **given):
     lesson = lesson and load_lesson(lesson)
-    settings = lesson.stops[0].settings if lesson else Settings(world, **given)
-    app = StoppedClockApp(setup or Setup.of(settings, may_import=True), lesson, ascii_only)
+    scenario = lesson.stops[0].scenario if lesson else Scenario.parse({"world": world, **given})
+    app = StoppedClockApp(setup or Setup.of(scenario, may_import=True), lesson, ascii_only)
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
-        while app.session.solving.frame.truth is None:
-            await driver.settle()
+        await driver.until(lambda: app.session.solving.frame.optimum)
+        await driver.settle()
         yield driver

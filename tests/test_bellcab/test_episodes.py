@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import bellcab
-from bellcab.exact.answer import Answer, prospects
+from bellcab.exact.evaluation import prospects
+from bellcab.exact.optimum import Optimum
 from bellcab.game.episode import Agent, End, Episode, Tally
 from bellcab.game.match import Match, gap
+from bellcab.mdp.policy import Deterministic
 
 
 def fewest_steps(table, start):
@@ -20,7 +22,7 @@ def fewest_steps(table, start):
 
 
 def test_the_agent_delivers_all_300_fares_in_the_fewest_steps(taxi):
-    env, agent = taxi.make_env(), Agent(taxi, bellcab.solve(taxi, method="pi").policy)
+    env, agent = taxi.make_env(), Agent(taxi, bellcab.solve(taxi, method="pi").snapshot.pi)
     starts = np.flatnonzero(env.unwrapped.initial_state_distrib)
     assert type(env.unwrapped).__name__ == "TaxiEnv" and len(starts) == 300
     for start in starts.tolist():
@@ -46,7 +48,7 @@ def test_the_first_episode_is_gymnasiums_reset(taxi):
 def test_played_episodes_average_to_the_exact_prediction(name, options):
     world = bellcab.load(name, **options)
     solved, env = bellcab.solve(world), world.make_env()
-    agent = Agent(world, solved.policy)
+    agent = Agent(world, solved.snapshot.pi)
     routes = [agent.play(Episode(world, env, seed)) for seed in range(600)]
     returns = [route.total for route in routes]
     assert np.mean(returns) == approx(solved.expected_return, abs=4 * np.std(returns) / 600**0.5)
@@ -54,7 +56,7 @@ def test_played_episodes_average_to_the_exact_prediction(name, options):
 
 
 def test_an_agent_that_cannot_finish_is_stopped_and_tallied_as_gymnasium_would(taxi):
-    policy = np.where(np.arange(500) // 100 == 0, 0, 1)  # north, but south from the top row
+    policy = Deterministic(np.where(np.arange(500) < 100, 0, 1))  # south from the top row, or north
     agent, episode = Agent(taxi, policy), Episode(taxi, taxi.make_env(), 0, 228)
     route = agent.play(episode)
     assert (route.end, route.loop) == (End.LOOP, [128, 28])
@@ -63,8 +65,8 @@ def test_an_agent_that_cannot_finish_is_stopped_and_tallied_as_gymnasium_would(t
 
 
 def new_match(world, seed, start=None):
-    truth = Answer(world.model, world.gamma)
-    return Match(world, truth, Agent(world, truth.policy), world.make_env(), seed, start)
+    optimum = Optimum(world.model, world.gamma)
+    return Match(world, optimum, Agent(world, optimum.policy), world.make_env(), seed, start)
 
 
 def test_the_reference_detour(taxi):
@@ -72,9 +74,9 @@ def test_the_reference_detour(taxi):
     for action in (1, 2, 3):
         match.move(action)
     while not match.episode.end:
-        match.move(int(match.truth.policy[match.episode.state]))
+        match.move(match.optimum.policy.sure_action(match.episode.state))
     assert (match.episode.route.total, match.agents.total, len(match.agents.moves)) == (9, 11, 10)
-    assert gap(match.truth, match.episode.route, match.agents) == approx(
+    assert gap(match.optimum, match.episode.route, match.agents) == approx(
         (2.458, 2.458, 0, 0), abs=1e-3
     )
 
@@ -93,6 +95,6 @@ def test_the_gap_is_mistakes_and_luck_and_what_was_left(world, seed, actions):
         match.move(move.action)
     assert match.episode.route == before, "undoing must not draw the luck again"
     while not match.episode.end:
-        match.move(int(match.truth.policy[match.episode.state]))
-    total, *parts = gap(match.truth, match.episode.route, match.agents)
+        match.move(match.optimum.policy.sure_action(match.episode.state))
+    total, *parts = gap(match.optimum, match.episode.route, match.agents)
     assert total == approx(sum(parts), abs=1e-9)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -9,11 +10,14 @@ from pytest import approx
 
 import bellcab
 from bellcab.dp import stopping
-from bellcab.exact import evaluation, optimum
-from bellcab.exact.answer import Answer, prospects
-from bellcab.exact.evaluation import policy_values
+from bellcab.exact import chains, solver
+from bellcab.exact.evaluation import policy_values, prospects
+from bellcab.exact.optimum import Optimum
+from bellcab.mdp.policy import Deterministic
+from bellcab.runs.scenario import problem_for
 from bellcab.runs.verdicts import verdict
-from bellcab.solving.settings import Settings
+from bellcab.solving.problem import Problem
+from bellcab.solving.settings import SolverSettings
 from bellcab.solving.snapshot import StopReason
 from bellcab.worlds.kinds.table import read_table, table_world
 from support.oracles import linear_program, maps, table_of, tables, undiscounted_optimum
@@ -29,16 +33,16 @@ def agrees_or_says_why(world, table, gamma, sweep):
         assert np.isinf(exact.values).any() and any("unbounded" in note for note in exact.notes)
     else:
         assert exact.values == approx(expected, abs=1e-6) and exact.optimal
-        assert policy_values(world.model, exact.policy, gamma) == approx(expected, abs=1e-6)
+        assert policy_values(world.model, exact.snapshot.pi, gamma) == approx(expected, abs=1e-6)
     for method in METHODS:
         settings = {"gamma": gamma, "theta": 1e-9, "sweep": sweep, **method}
         *_, last = islice(bellcab.run(world, **settings), 300_000)
         assert last.stop, "the run must end"
         assert np.array_equal(np.isinf(last.values), np.isinf(exact.values))
         if expected is not None:
-            problem = world.problem(Settings(**settings))
-            optimal = problem.truth().is_optimal(last.policy)
-            earned = policy_values(world.model, last.policy, gamma)
+            problem = problem_for(world, SolverSettings(**settings))
+            optimal = problem.optimum.is_optimal(last.pi)
+            earned = policy_values(world.model, last.pi, gamma)
             if gamma < 1:
                 assert last.stop is StopReason.CONVERGED and last.values == approx(
                     expected, abs=1e-5
@@ -74,7 +78,9 @@ def test_prospects_equal_a_plain_enumeration(table, limit, data):
                 total, ended = total + here * p * reward, ended + here * p * done
                 after[to] += here * p * (not done)
         chance = after
-    assert prospects(model, policy, limit)[:3] == approx((total, ended, 1 - ended), abs=1e-12)
+    assert prospects(model, Deterministic(policy), limit)[:3] == approx(
+        (total, ended, 1 - ended), abs=1e-12
+    )
 
 
 @pytest.mark.parametrize(
@@ -91,12 +97,12 @@ def test_prospects_equal_a_plain_enumeration(table, limit, data):
 )
 def test_the_layered_method_agrees_with_direct_solving(source, options, gamma, monkeypatch):
     model = bellcab.load(source, **options).model
-    layered = Answer(model, gamma)
+    layered = Optimum(model, gamma)
     ahead = prospects(model, layered.policy, None)
     assert np.any(layered.error), "the layered method must be the one under test"
-    for module in (optimum, evaluation):
+    for module in (solver, chains):
         monkeypatch.setattr(module, "DIRECT_UP_TO", 10**9)
-    direct = Answer(model, gamma)
+    direct = Optimum(model, gamma)
     assert layered.values == approx(direct.values, abs=1e-6)
     assert direct.is_optimal(layered.policy)
     assert ahead[:2] == approx(prospects(model, layered.policy, None)[:2], abs=1e-6)
@@ -114,7 +120,7 @@ def test_a_far_exit_that_pays_more_wins_over_a_near_one(gamma):
 def test_a_distant_start_gets_a_good_policy_though_its_value_is_tiny(monkeypatch):
     world = bellcab.load(generate_random_map(120, 0.95, seed=1))
     layered = bellcab.solve(world, gamma=0.95)
-    monkeypatch.setattr(optimum, "DIRECT_UP_TO", 10**9)
+    monkeypatch.setattr(solver, "DIRECT_UP_TO", 10**9)
     assert layered.start_value < 1e-9
     assert layered.success_rate == approx(bellcab.solve(world, gamma=0.95).success_rate, abs=0.02)
 
@@ -152,3 +158,24 @@ def test_a_cut_off_cell_is_minus_infinity_and_the_rest_converges():
     for method in ("exact", "pi", "vi"):
         solved = bellcab.solve(world, gamma=1, method=method)
         assert solved.converged and solved.values[[0, 6]].tolist() == [approx(-2), -np.inf]
+
+
+@given(tables(), st.sampled_from([0.5, 0.99, 1]), st.randoms(use_true_random=True))
+def test_states_may_have_different_actions(table, gamma, random):
+    kept = {s: random.sample(list(table[s]), random.randint(1, len(table[s]))) for s in table}
+    padded = {
+        s: {a: o if a in kept[s] else [(1, s, 7, False)] for a, o in table[s].items()}
+        for s in table
+    }
+    model = read_table(padded)
+    model = replace(model, reward=np.where(model.reward == 7, -np.inf, model.reward))
+    uneven = {s: {a: table[s][a] for a in kept[s]} for s in table}
+    expected = linear_program(uneven, gamma) if gamma < 1 else undiscounted_optimum(uneven)
+    for method in ("exact", "vi", "pi") if gamma < 1 else ("exact",):
+        *_, last = Problem(model, gamma, SolverSettings(method, theta=1e-10)).run()
+        assert (
+            np.isinf(last.values).any()
+            if expected is None
+            else last.values == approx(expected, abs=1e-6)
+        )
+        assert expected is None or all(last.policy[s] in kept[s] for s in table)

@@ -7,26 +7,25 @@ import pytest
 
 import bellcab
 from bellcab import InputError, Step
-from bellcab.dp.algorithms import run
-from bellcab.dp.explain import backup
-from bellcab.exact.answer import prospects
+from bellcab.exact.evaluation import prospects
 from bellcab.game.lessons import load_lesson, shipped_lessons
+from bellcab.runs.scenario import problem_for
 
 
 class Moment:
     """What a stop shows."""
 
-    def __init__(self, settings):
-        self.world = bellcab.load(settings.world)
-        self.problem = self.world.problem(settings)
-        self.run, at = list(run(self.problem)), settings.at or "0"
+    def __init__(self, scenario):
+        self.world = bellcab.load(scenario.world.name)
+        self.problem = problem_for(self.world, scenario.settings)
+        self.run, at = list(self.problem.run()), scenario.moment.at or "0"
         counter = "improvements" if at.startswith("i") else "sweeps"
         reached = (s for s in self.run if at != "end" and getattr(s, counter) == int(at.strip("i")))
         self.now = next(reached, self.run[-1])
-        self.state, self.gamma, self.v = settings.state, self.problem.gamma, self.now.values
+        self.state, self.gamma, self.v = scenario.moment.state, self.problem.gamma, self.now.values
         self.here = self.v[self.state or 0]
-        self.best = self.problem.truth()
-        self.ahead = prospects(self.world.model, self.now.policy, self.world.time_limit)
+        self.best = self.problem.optimum
+        self.ahead = prospects(self.world.model, self.now.pi, self.world.time_limit)
         self.optimum = prospects(self.world.model, self.best.policy, self.world.time_limit)
         self.fares = [self.ahead.sure_starts, self.ahead.starts]
         self.prize = self.world.model.reward.max()
@@ -36,19 +35,19 @@ class Moment:
         return next(s.sweeps for s in self.run if s.step is Step.IMPROVE)
 
     def optimal_after(self):
-        return next(s.improvements for s in self.run if self.best.is_optimal(s.policy))
+        return next(s.improvements for s in self.run if self.best.is_optimal(s.pi))
 
     def best_episode(self):
         state, rewards, done = self.state, [], False
         while not done:
             [(_, state, reward, done)] = self.world.model.outcomes(
-                state, int(self.best.policy[state])
+                state, self.best.policy.sure_action(state)
             )
             rewards.append(reward)
         return len(rewards), sum(rewards)
 
     def q(self):
-        return backup(self.problem, self.now, self.state).q
+        return self.problem.method.explain(self.problem, self.now, self.state).q
 
 
 def synchronous_sweeps():
@@ -56,7 +55,7 @@ def synchronous_sweeps():
 
 
 def taxi_improvements():
-    return Moment(load_lesson("tour").stops[0].settings).optimal_after()
+    return Moment(load_lesson("tour").stops[0].scenario).optimal_after()
 
 
 def hole_beside(m):
@@ -92,7 +91,7 @@ NUMBERS = {
         lambda m: m.fares,
     ],
     "sweeps": [
-        lambda m: [m.step_cost, np.abs(m.now.before).max(), m.here],
+        lambda m: [m.step_cost, np.abs(m.now.old_values).max(), m.here],
         lambda m: [m.here, m.v[2]],
         lambda m: [m.evaluated_after(), *m.v[:4]],
         lambda m: [m.v[1], m.here],
@@ -110,7 +109,7 @@ NUMBERS = {
         lambda m: [m.prize, m.here],
         lambda m: [m.now.sweeps, hole_beside(m)],
         lambda m: m.q()[1:3],
-        lambda m: [100 * prospects(m.world.model, m.now.policy, None).success_rate],
+        lambda m: [100 * prospects(m.world.model, m.now.pi, None).success_rate],
         lambda m: [m.world.time_limit, 100 * m.optimum.time_out_rate, 100 * m.optimum.success_rate],
     ],
 }
@@ -122,7 +121,7 @@ def test_every_number_in_a_caption(name):
         written = re.findall(r"-?\d+(?:\.\d+)?", stop.caption)
         computed = [
             f"{number:.{len(text.partition('.')[2])}f}"
-            for text, number in zip(written, numbers(Moment(stop.settings)), strict=True)
+            for text, number in zip(written, numbers(Moment(stop.scenario)), strict=True)
         ]
         assert written == computed, stop.caption
 
@@ -134,7 +133,10 @@ def test_a_teachers_lesson_finds_its_map_beside_it(tmp_path):
     )
     (tmp_path / "mine.toml").write_text(text)
     [stop] = load_lesson(str(tmp_path / "mine.toml")).stops
-    assert (stop.settings.world, stop.settings.eval_sweeps) == (str(tmp_path / "pond.txt"), 2)
+    assert (stop.scenario.world.name, stop.scenario.settings.eval_sweeps) == (
+        str(tmp_path / "pond.txt"),
+        2,
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import bellcab
-from bellcab.exact.answer import Answer, prospects
-from bellcab.exact.evaluation import policy_values
+from bellcab.exact.evaluation import policy_values, prospects
+from bellcab.exact.optimum import Optimum
+from bellcab.mdp.policy import Deterministic, Stochastic
 from bellcab.worlds.kinds.table import read_table, table_world
 from support import rational
 from support.oracles import table_of
@@ -43,13 +44,13 @@ def test_the_optimum_agrees_with_rational_arithmetic(table, gamma):
 
 @given(rational.wide_tables(), gammas)
 def test_every_verdict_agrees_with_rational_arithmetic(table, gamma):
-    truth = Answer(world_of(table).model, gamma)
+    optimum = Optimum(world_of(table).model, gamma)
     exact, best = rational.optimum(table, gamma)
     sizes = rational.sizes(table, best, gamma)
     for policy in rational.policies(table):
         earned, verdicts = (
             rational.values(table, policy, gamma),
-            truth.optimal_from(np.array(policy)),
+            optimum.optimal_from(Deterministic(np.array(policy))),
         )
         for state, optimal in enumerate(verdicts):
             lost = exact[state] - earned[state]
@@ -104,13 +105,13 @@ def test_a_policy_that_drifts_away_still_gets_there_in_the_end(size):
     rows = [["."] * size for _ in range(size)]
     rows[-1][-1] = "3"
     model = bellcab.load(list(map(" ".join, rows))).model
-    values = policy_values(model, np.tile([0.35, 0.15, 0.15, 0.35], (size**2, 1)), 1)
+    values = policy_values(model, Stochastic(np.tile([0.35, 0.15, 0.15, 0.35], (size**2, 1))), 1)
     assert values[:-1] == approx(3, rel=1e-12)
 
 
 def test_a_return_beyond_floating_point_is_not_a_number():
     world = bellcab.load("S" + " ." * 400 + " 0\n", step_reward=-1)
-    ahead = prospects(world.model, np.tile([0.01, 0.01, 0.01, 0.97], (402, 1)), None)
+    ahead = prospects(world.model, Stochastic(np.tile([0.01, 0.01, 0.01, 0.97], (402, 1))), None)
     assert np.isnan(ahead.expected_return) and ahead.success_rate == 1
 
 

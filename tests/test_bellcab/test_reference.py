@@ -6,7 +6,7 @@ from pytest import approx
 
 import bellcab
 from bellcab import Step
-from bellcab.exact.answer import prospects
+from bellcab.exact.evaluation import prospects
 from bellcab.mdp.bellman import best_actions
 
 TEN_ROUNDS = """
@@ -59,9 +59,7 @@ def test_published_tables(taxi, sweeps, rounds, table):
 
 def test_fares_delivered_round_by_round(taxi):
     run = bellcab.run(taxi, ignore_done=True, eval_sweeps=100, rounds=12)
-    fares = [
-        prospects(taxi.model, s.policy, 200).sure_starts for s in run if s.step is Step.IMPROVE
-    ]
+    fares = [prospects(taxi.model, s.pi, 200).sure_starts for s in run if s.step is Step.IMPROVE]
     assert fares == [0, 0, 4, 24, 84, 144, 180, 218, 254, 284, 295, 300]
 
 

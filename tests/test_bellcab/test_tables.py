@@ -17,7 +17,8 @@ import bellcab
 from bellcab import InputError
 from bellcab.checking.interpreting import interpret
 from bellcab.files import reading, saving, writing
-from bellcab.solving.settings import Settings
+from bellcab.runs.scenario import problem_for
+from bellcab.solving.settings import SolverSettings
 
 LAKE = bellcab.load("lake")
 SOLVED = bellcab.solve(LAKE, gamma=0.95)
@@ -307,6 +308,6 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
 
 
 def test_saving_as_new_never_overwrites(tmp_path):
-    problem = LAKE.problem(Settings())
-    paths = {saving.save_as_new(tmp_path, LAKE, problem, problem.start()) for _ in range(3)}
+    problem = problem_for(LAKE, SolverSettings())
+    paths = {saving.save_as_new(tmp_path, LAKE, problem, next(problem.run())) for _ in range(3)}
     assert len(paths) == 3 and paths == set(tmp_path.iterdir())

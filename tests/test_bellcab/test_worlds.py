@@ -15,6 +15,7 @@ from pytest import approx
 import bellcab
 from bellcab import InputError
 from bellcab.worlds.catalog import NAMED, load_world
+from bellcab.worlds.spec import WorldSpec
 from support.oracles import table_of
 
 
@@ -111,7 +112,7 @@ def test_an_environment_from_a_module_only_if_the_user_names_it(monkeypatch):
     )
     assert bellcab.solve(bellcab.load("coins:Coin-v0", prize="7")).start_value == 7
     with pytest.raises(InputError, match="would import code"):
-        load_world("coins:Coin-v0")
+        load_world(WorldSpec("coins:Coin-v0"))
 
 
 def test_a_table_saved_as_json(tmp_path):

@@ -6,17 +6,25 @@ import pytest
 
 import bellcab
 from bellcab.game.lessons import shipped_lessons
-from bellcab.solving.settings import Settings
+from bellcab.runs.scenario import Scenario
 from bellcab_tui.keys import EVERYWHERE
 from bellcab_tui.screen import TABS
 from bellcab_tui.session.setup import Setup
 from support.driver import opened
 
 
+def scenario(world, options=None, **given):
+    return Scenario.parse({"world": world, "options": options or {}, **given})
+
+
+def loaded(world, table, **given):
+    setup = Setup.of(scenario(world.name, **given), False, world)
+    return setup._replace(report=bellcab.check(table, world))
+
+
 async def resize(user, width, height):
     await user.pilot.resize_terminal(width, height)
-    while user.app.screen.size != (width, height):
-        await user.pilot.pause()
+    await user.until(lambda: user.app.screen.size == (width, height))
     await user.settle()
 
 
@@ -44,9 +52,8 @@ async def test_changing_world_in_mid_solve_shows_nothing_stale():
     async with opened("taxi", gamma=1) as user:
         user.send("end")
         await user.drain()
-        user.app.open(Settings("lake"), False, lambda: None)
-        while user.app.loader.pending:
-            await user.drain()
+        user.app.open(scenario("lake"), False, lambda: None)
+        await user.until(lambda: not (user.app.loader.pending))
         await user.settle()
         assert len(user.snapshot.values) == 16 and user.status.startswith("Paused at sweep 0")
 
@@ -55,8 +62,7 @@ async def test_changing_world_in_mid_solve_shows_nothing_stale():
 async def test_a_long_finish_is_stopped_by_the_next_thing_asked_for(key):
     async with opened("city:40x40", gamma=1, theta=1e-9) as user:
         user.send("end")
-        while not user.app.session.solving.active:
-            await user.drain()
+        await user.until(lambda: user.app.session.solving.active)
         await user.press(key)
         assert user.snapshot.stop is None
 
@@ -92,8 +98,7 @@ async def test_saving_never_overwrites(tmp_path, monkeypatch):
 async def test_a_loaded_table_is_marked_driven_and_solved_on(taxi):
     policy = bellcab.solve(taxi).policy.copy()
     policy[328] = 3
-    problem = taxi.problem(Settings(state=328))
-    async with opened(setup=Setup(taxi, problem, bellcab.check(policy, taxi))) as user:
+    async with opened(setup=loaded(taxi, policy, state=328)) as user:
         assert "".join(user.panel("Policy")[1:-1]).count("!") == 1
         await user.press("3", ".")
         assert "your table" in user.text and user.status.startswith("Stopped in a loop (state 328)")
@@ -170,12 +175,12 @@ async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
     keys = [key for key in keys if key not in ("q", "ctrl+c", "ctrl+p")] + ["tab", "backspace"]
     worlds = [
         *(
-            Settings(name)
+            scenario(name)
             for name in ("taxi-rain", "lake8", "cliff", "grid", "grid-4x3", "city:14x9:3")
         ),
-        Settings("taxi", {"fickle_passenger": True}, method="vi", ignore_done=True),
-        Settings("lake", {"reward_schedule": "1,0,0.1"}, gamma=1),
-        Settings("S . 0\n# # #\n. . #\n", {"step_reward": -1}, gamma=1, method="exact"),
+        scenario("taxi", {"fickle_passenger": True}, method="vi", ignore_done=True),
+        scenario("lake", {"reward_schedule": "1,0,0.1"}, gamma=1),
+        scenario("S . 0\n# # #\n. . #\n", {"step_reward": -1}, gamma=1, method="exact"),
     ]
     async with opened() as user:
         app = user.app
@@ -196,7 +201,7 @@ async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
             session = app.session
             assert len(user.snapshot.values) == session.world.model.n_states
             assert not np.isnan(user.snapshot.values).any()
-            assert session.solving.frame.truth in (None, session.problem.truth())
+            assert session.solving.frame.optimum in (None, session.problem.optimum)
     for thread in threading.enumerate():
         if thread.name == "bellcab":
             thread.join(30)
@@ -205,7 +210,7 @@ async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
 
 async def test_another_seed_keeps_a_loaded_table_and_a_lesson(taxi):
     to_seed = ["s", "up", "7", "enter"]
-    setup = Setup(taxi, taxi.problem(Settings()), bellcab.check(np.zeros(500, dtype=int), taxi))
+    setup = loaded(taxi, np.zeros(500, dtype=int))
     async with opened(setup=setup) as user:
         await user.press(*to_seed)
         assert user.app.session.settings.seed == 7 and "Your table is loaded" in user.status
@@ -216,8 +221,7 @@ async def test_another_seed_keeps_a_loaded_table_and_a_lesson(taxi):
 
 async def test_a_seed_that_makes_another_city_says_that_the_table_is_left():
     city = bellcab.load("city:3x3")
-    report = bellcab.check(bellcab.solve(city).policy, city)
-    async with opened(setup=Setup(city, city.problem(Settings("city:3x3")), report)) as user:
+    async with opened(setup=loaded(city, bellcab.solve(city).policy)) as user:
         await user.press("s", "up", "7", "enter")
         assert any("your table is left behind" in n.message for n in user.app._notifications)
 
@@ -226,7 +230,7 @@ async def test_a_grade_that_fails_says_why(monkeypatch):
     def fail(*arguments):
         raise MemoryError
 
-    monkeypatch.setattr("bellcab_tui.session.grading.prospects", fail)
+    monkeypatch.setattr("bellcab_tui.session.forecasts.prospects", fail)
     async with opened("lake") as user:
         await user.press(".")
         assert "no grade: out of memory" in user.text and "sweep 1" in user.status

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bellcab_tui.figures import fit, percent
+from bellcab_tui.figures import fit_number, percent
 
 
 @pytest.mark.parametrize(
@@ -13,12 +13,12 @@ from bellcab_tui.figures import fit, percent
     ],
 )
 def test_values_in_six_columns(value, text):
-    assert fit(value) == text
+    assert fit_number(value) == text
 
 
 @given(st.floats(1e-99, 1e99), st.sampled_from([1, -1]), st.integers(6, 10))
 def test_any_value_fits_and_keeps_its_size(size, sign, width):
-    text = fit(sign * size, width)
+    text = fit_number(sign * size, width)
     assert len(text) <= width and float(text) == pytest.approx(sign * size, rel=0.5)
 
 

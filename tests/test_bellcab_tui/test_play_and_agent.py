@@ -17,8 +17,11 @@ def amount(user, name):
 
 
 async def play_on(user, policy, keys):
-    while not (route := user.app.session.playing.frame.yours).end:
+    for _ in range(500):
+        if (route := user.app.session.playing.frame.yours).end:
+            return
         await user.press(keys[policy[route.state]])
+    raise AssertionError("the episode never ended")
 
 
 async def test_a_perfect_drive_ties_at_no_cost():
@@ -148,8 +151,9 @@ async def test_the_agent_drives_fare_after_fare():
 async def test_the_half_trained_policy_is_stopped_when_it_loops():
     async with opened(state=328, at="i2") as user:
         await user.press("3", "t")
-        while "Stopped in a loop" not in user.status:
-            await user.press(".")
+        for _ in range(30):
+            await user.press(*"." * ("Stopped in a loop" not in user.status))
+        assert "Stopped in a loop" in user.status
         assert "policy at sweep 448" in user.text and re.search(r"loops +100% +100%", user.text)
 
 
@@ -157,7 +161,6 @@ async def test_the_unthrottled_tally_approaches_the_prediction():
     async with opened("lake", seed=0) as user:
         await user.press("3", "space", *"+++")
         user.send("space")
-        while user.app.session.watching.frame.tally.episodes < 1000:
-            await user.drain()
+        await user.until(lambda: not (user.app.session.watching.frame.tally.episodes < 1000))
         await user.press("space")
         assert float(re.search(r"success +([\d.]+)% +74.0%", user.text)[1]) == approx(74, abs=4)

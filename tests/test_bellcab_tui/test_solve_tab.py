@@ -200,11 +200,11 @@ async def test_ignoring_done_is_flagged_and_play_stays_true():
 async def test_the_command_line_for_a_moment_reopens_it():
     async with opened("lake", options={"success_rate": "0.5"}, eval_sweeps=4) as user:
         await user.press("]", "]", "right", "ctrl+p", *"command line")
-        while "Copy the command line" not in user.text or "Lesson" in user.text:
-            await user.pilot.pause()
+        await user.until(
+            lambda: not ("Copy the command line" not in user.text or "Lesson" in user.text)
+        )
         await user.press("enter")
-        while not user.app.clipboard:
-            await user.pilot.pause()
+        await user.until(lambda: user.app.clipboard)
         command, values = user.app.clipboard, user.snapshot.values
     assert command == "bellcab lake --set success_rate=0.5 --eval-sweeps 4 --at i2 --state 1"
     given = parse_arguments(command.split()[1:])

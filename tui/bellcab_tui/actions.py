@@ -1,11 +1,11 @@
 """What the keys that work everywhere do. Dialogs are imported on first use, to launch sooner."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bellcab.files.saving import save_as_new
 from bellcab.game.lessons import Lesson
+from bellcab.runs.scenario import Moment, Scenario
 from bellcab.solving.snapshot import Step
 from bellcab_tui.plain import printable
 
@@ -63,7 +63,11 @@ class Actions:
         now = frame.snapshot
         moment = f"i{now.improvements}" if now.step is Step.IMPROVE else str(now.sweeps)
         moment = "end" if now.step is Step.SOLVE_EXACTLY else moment
-        here = replace(session.settings, at=moment, state=self.app.solve_tab.cursor.state)
+        here = Scenario(
+            session.scenario.world,
+            session.settings,
+            Moment(moment, self.app.solve_tab.cursor.state),
+        )
         command = here.command_line()
         self.app.copy_to_clipboard(command)
         by_hand = frame.strayed or session.report
@@ -84,7 +88,7 @@ class Actions:
             self.arrange_for_lesson()
 
         self._heading_for = stop
-        self.app.open(lesson.stops[stop].settings, may_import=False, opened=arrived, afresh=True)
+        self.app.open(lesson.stops[stop].scenario, may_import=False, opened=arrived, afresh=True)
 
     def arrange_for_lesson(self) -> None:
         if self.lesson:

@@ -15,7 +15,7 @@ from textual.screen import Screen
 
 from bellcab.game.lessons import Lesson, shipped_lessons
 from bellcab.game.match import Score
-from bellcab.solving.settings import Settings
+from bellcab.runs.scenario import Scenario
 from bellcab_tui.actions import Actions
 from bellcab_tui.filters import AsciiFilter
 from bellcab_tui.keys import EVERYWHERE, Key
@@ -83,7 +83,7 @@ class BellcabApp(App[None]):
 
     def open(
         self,
-        settings: Settings,
+        scenario: Scenario,
         may_import: bool,
         opened: Callable[[], object],
         failed: Callable[[str], None] | None = None,
@@ -110,7 +110,7 @@ class BellcabApp(App[None]):
             self._start_work(setup.world.notes if setup.world is not old.world else ())
 
         self.loader.cancel()
-        self.loader.submit(partial(Setup.of, settings, may_import, old.world), switch, failed)
+        self.loader.submit(partial(Setup.of, scenario, may_import, old.world), switch, failed)
 
     def show_tab(self, name: str) -> None:
         if name != self.tab_name:
@@ -174,7 +174,7 @@ class BellcabApp(App[None]):
         }
 
     def _start_work(self, notes: Iterable[str]) -> None:
-        self.session.solving.open()
+        self.session.solving.open(self.session.moment.at)
         self.tab.entered()
         for note in notes:
             self.notify(printable(note), markup=False, timeout=8)

@@ -2,7 +2,8 @@
 
 from bellcab.game.episode import End, Route
 from bellcab.game.match import Judgement
-from bellcab.worlds.world import Move, World
+from bellcab.worlds.layout import Move
+from bellcab.worlds.world import World
 from bellcab_tui.figures import brief, count, signed
 from bellcab_tui.narration import Status
 from bellcab_tui.session.playing import MatchFrame

@@ -2,11 +2,11 @@
 
 import math
 
-from bellcab.exact.answer import Prospects
+from bellcab.exact.evaluation import Prospects
 from bellcab.worlds.world import World
 
 
-def fit(value: float, width: int = 6, decimals: int | None = None) -> str:
+def fit_number(value: float, width: int = 6, decimals: int | None = None) -> str:
     """A value in at most `width` columns. It never looks like 0 unless it is."""
     size = abs(value)
     if size == 0 or not math.isfinite(value):

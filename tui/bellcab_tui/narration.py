@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from bellcab.solving.problem import Problem
-from bellcab.solving.snapshot import Step
+from bellcab.mdp.policy import Stochastic
+from bellcab.solving.snapshot import RoundEnd, Step
 from bellcab_tui.figures import brief, count
 from bellcab_tui.session.solving import Frame
 
@@ -25,7 +25,7 @@ def _ending(frame: Frame, lead: str, reason: str) -> Status:
     return Status(lead, f": {counts}. {reason}", "good" if good else "bad")
 
 
-def narrate(problem: Problem, frame: Frame, running: bool, loaded: bool) -> Status:
+def narrate(frame: Frame, running: bool, loaded: bool) -> Status:
     now = frame.snapshot
     sweep = f"sweep {now.sweeps}"
     if frame.verdict:
@@ -47,22 +47,24 @@ def narrate(problem: Problem, frame: Frame, running: bool, loaded: bool) -> Stat
     where = f", {sweep}{skipped}: "
     if now.step is Step.ITERATE_VALUES:
         return Status("Value iteration", f"{where}each state takes its best Q. Δ = {delta}.")
-    if frame.upcoming is Step.IMPROVE:
-        if now.delta < problem.settings.theta:
-            why = f"Δ = {delta} is below θ"
-        elif problem.settings.eval_sweeps:
-            why = f"that is {count(now.round_sweeps, 'sweep')} this round"
-        else:
-            why = "this policy never finishes" if now.diverging else "Δ can fall no further"
+    if frame.round_end:
+        why = {
+            RoundEnd.BELOW_THETA: f"Δ = {delta} is below θ",
+            RoundEnd.SWEEPS_DONE: f"that is {count(now.round_sweeps, 'sweep')} this round",
+        }.get(frame.round_end, frame.round_end.value)
         return Status("Evaluated", f"{where}{why}. Next, improve.")
-    if not now.improvements and now.policy.ndim == 2 and frame.error > frame.points["error"][0]:
+    if (
+        not now.improvements
+        and isinstance(now.pi, Stochastic)
+        and frame.error > frame.points["error"][0]
+    ):
         return Status("Evaluating", f"{where}the policy is random, so true error rises.")
     return Status("Evaluating", f"{where}values moved by up to Δ = {delta}.")
 
 
 def _changes(frame: Frame) -> str:
     now, real = frame.snapshot, frame.real_flips
-    if now.old_policy is not None and now.old_policy.ndim == 2:
+    if isinstance(now.old_pi, Stochastic):
         return "each state now takes its best action."
     if not now.changed:
         return "no arrow changed. Evaluation goes on."

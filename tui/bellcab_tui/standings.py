@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bellcab.runs.comparison import Standing
 from bellcab_tui.figures import brief
+from bellcab_tui.tables import table_lines
 
 HEADINGS = ("method", "sweep", "sweeps", "improvements", "backups", "ms", "max error", "optimal")
 SHORT_HEADINGS = ("method", "sweep", "sweeps", "impr.", "backups", "ms", "error", "optimal")
@@ -14,15 +15,12 @@ def standings_table(standings: Sequence[Standing], width: int) -> list[str]:
     """A heading and a line for each method, shortened until they fit."""
     for short, dropped in ((False, 0), *((True, n) for n in range(len(EXPENDABLE) + 1))):
         rows = [SHORT_HEADINGS if short else HEADINGS, *(_cells(s, short) for s in standings)]
-        columns = [
-            [f"{cell:{'<' if n in (0, 1, 7) else '>'}{max(map(len, column))}}" for cell in column]
-            for n, column in enumerate(zip(*rows, strict=True))
-            if n not in EXPENDABLE[:dropped]
-        ]
-        lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-        if max(map(len, lines)) <= width:
+        kept = [n for n in range(len(HEADINGS)) if n not in EXPENDABLE[:dropped]]
+        if sum(max(len(row[n]) for row in rows) + 2 for n in kept) - 2 <= width:
             break
-    return lines
+    return table_lines(
+        [[row[n] for n in kept] for row in rows], "".join("<<>>>>><"[n] for n in kept)
+    )
 
 
 def _cells(standing: Standing, short: bool) -> tuple[str, ...]:

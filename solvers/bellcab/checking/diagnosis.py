@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import islice, product
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -16,23 +16,23 @@ from bellcab.checking.discount import (
     settled_gammas,
 )
 from bellcab.checking.measures import RIGHT, SAME, Measure
-from bellcab.dp.algorithms import run
-from bellcab.exact.answer import Answer
 from bellcab.exact.evaluation import policy_values
-from bellcab.mdp.arrays import Floats, Mask, Policy, largest
-from bellcab.mdp.bellman import action_values, keeps_to
+from bellcab.exact.optimum import optimum_of
+from bellcab.mdp.arrays import Floats, Mask, largest
+from bellcab.mdp.bellman import action_values
 from bellcab.mdp.model import Model
+from bellcab.mdp.policy import Policy, Stochastic, uniform_policy
 from bellcab.solving.problem import Problem
-from bellcab.solving.settings import Settings
+from bellcab.solving.settings import SolverSettings, Sweep
 from bellcab.solving.snapshot import Snapshot, Step
 
 BY_CHANCE = 1e-6  # the most that a random policy's odds of fitting a bug may be
 MOST_STEPS = 1500  # of one method, in the search for the sweep that a table stopped at
 SEARCH_BUDGET = 250_000_000  # outcomes visited by that search in all: a few seconds
-METHODS = [
-    Settings(method=method, eval_sweeps=k, sweep=sweep, theta=1e-8 if method == "vi" else 1e-5)
+SCHEDULES = [
+    SolverSettings(method, theta=1e-8 if method == "vi" else 1e-5, sweep=sweep, eval_sweeps=k)
     for method, k in (("vi", None), ("pi", None), ("pi", 5), ("pi", 10), ("pi", 100))
-    for sweep in ("in-place", "synchronous")
+    for sweep in get_args(Sweep)
 ]
 
 
@@ -74,9 +74,9 @@ class Suspect(NamedTuple):
 class BugMatcher:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.answer = cache(Answer)
+        self.optimum_of = cache(optimum_of)  # which holds on to them
         # Fewest bugs first, and none that changes nothing.
-        endless = model.ignoring_done()
+        endless = model.ignoring_done
         self.suspects = [Suspect(model, ()), Suspect(endless, (IGNORED_DONE,))]
         last = np.repeat(model.reward[model.row_starts[1:] - 1], np.diff(model.row_starts))
         if not np.array_equal(last, model.reward):
@@ -111,20 +111,20 @@ class BugMatcher:
 
     def of_policy(self, policy: Policy, played: Mask, gamma: float) -> tuple[Finding, ...]:
         """The bugs that would force a policy's mistakes, where chance or another γ would not."""
-        if policy.ndim == 2 and np.allclose(policy, policy[:, :1]):
+        if isinstance(policy, Stochastic) and np.allclose(policy.array, policy.array[:, :1]):
             return (UNIFORM_POLICY,)
-        right, found = self.answer(self.model, gamma).costs == 0, list[Finding]()
+        right, found = self.optimum_of(self.model, gamma).costs == 0, list[Finding]()
         for model, bugs in self.suspects[1:]:
-            wrong = self.answer(model, gamma)
+            wrong = self.optimum_of(model, gamma)
             best = wrong.costs == 0
             forced = (played & ~(best & right).any(axis=0)).any()
             by_chance = np.log(best.mean(axis=0)[played]).sum() > np.log(BY_CHANCE)
-            fits = keeps_to(policy, best)[played].all() and np.isfinite(wrong.values).all()
+            fits = policy.keeps_to(best)[played].all() and np.isfinite(wrong.values).all()
             if fits and forced and not by_chance and not set(found) & set(bugs):
                 found += bugs
         starts = self.model.start > 0
         if found and any(
-            self.answer(self.model, g).is_optimal(policy, starts) for g in USUAL_GAMMAS
+            self.optimum_of(self.model, g).is_optimal(policy, starts) for g in USUAL_GAMMAS
         ):
             return ()
         return tuple(found)
@@ -167,9 +167,9 @@ class BugMatcher:
         if residual.size and np.median(residual) > 2.1 * allowed:
             return False
         if uniform:
-            values = policy_values(model, model.uniform_policy(), gamma)
+            values = policy_values(model, uniform_policy(model), gamma)
         else:
-            values = self.answer(model, gamma).values
+            values = self.optimum_of(model, gamma).values
         expected = action_values(model, values, gamma) if measure.kind == "q" else values
         return not np.isnan(values).any() and measure.matches(expected, share)
 
@@ -178,29 +178,29 @@ class BugMatcher:
     ) -> Iterator[Diagnosis]:
         """Each run that passes through these numbers: the likeliest first, within a budget."""
         close = 2 * (SAME * largest(measure.numbers) + measure.rounding.max())
-        for settings, (model, bugs), gamma in product(METHODS, suspects, dict.fromkeys(gammas)):
+        for settings, (model, bugs), gamma in product(SCHEDULES, suspects, dict.fromkeys(gammas)):
             if (settings.eval_sweeps and gamma != gammas[0]) or (
                 gamma == 1 and IGNORED_DONE in bugs
             ):
                 continue
-            for now in islice(run(Problem(model, gamma, settings)), 1, MOST_STEPS):
+            for now in islice(Problem(model, gamma, settings).run(), 1, MOST_STEPS):
                 budget -= len(model.next_state) + 5_000
                 if budget < 0:
                     return
                 if now.step is not Step.IMPROVE and _reproduces(
                     model, measure, now.values, gamma, close
                 ):
-                    random = [UNIFORM_POLICY] * (settings.method == "pi" and not now.improvements)
+                    random = [UNIFORM_POLICY] * isinstance(now.pi, Stochastic)
                     stopped = _stopped_at(now, settings, _fine_theta(measure, gamma))
                     yield Diagnosis(model, gamma, (*bugs, *random, stopped))
                     break
 
 
-def _stopped_at(now: Snapshot, settings: Settings, fine_theta: float) -> Finding:
+def _stopped_at(now: Snapshot, settings: SolverSettings, fine_theta: float) -> Finding:
     sweeps = f"{settings.eval_sweeps} sweeps a round, " if settings.eval_sweeps else ""
     return Finding(
         UNFINISHED,
-        f"These are the numbers after sweep {now.sweeps} of {settings.method_name} "
+        f"These are the numbers after sweep {now.sweeps} of {settings.title} "
         f"({sweeps}{settings.sweep.replace('-', ' ')}), when Δ was still {now.delta:.2g}. "
         f"Keep going until the policy is stable and Δ is below {fine_theta:.0e}.",
     )

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bellcab.checking.measures import RIGHT, SAME, Measure
-from bellcab.exact.answer import Answer
+from bellcab.exact.optimum import Optimum
 from bellcab.mdp.arrays import Floats
-from bellcab.mdp.bellman import lowest, under
+from bellcab.mdp.bellman import first_action
 from bellcab.mdp.model import Model
+from bellcab.mdp.policy import Policy, uniform_policy
 from bellcab.worlds.world import World
 
 USUAL_GAMMAS = (0.99, 0.95, 0.9, 1.0, 0.8)
@@ -42,13 +43,13 @@ class Discount(NamedTuple):
 
 
 def choose_discount(
-    world: World, given: float | None, in_file: float | None, answer: Callable[[float], Answer]
+    world: World, given: float | None, in_file: float | None, optimum: Callable[[float], Optimum]
 ) -> Discount:
     """The user's γ, or else the file's if it can tell policies apart, or else the world's."""
 
     def passes_anything(gamma: float) -> bool:
-        random, starts = world.model.uniform_policy(), world.model.start > 0
-        return answer(gamma).is_optimal(random, starts)
+        random, starts = uniform_policy(world.model), world.model.start > 0
+        return optimum(gamma).is_optimal(random, starts)
 
     if given is not None:
         return Discount(given, "given")
@@ -103,25 +104,24 @@ def _implied_gammas(
 ) -> Floats:
     """v = r + γ·v' solved for γ, in each state where v' is large enough to tell."""
     if uniform and measure.kind == "values":
-        policy = model.uniform_policy()
+        policy: Policy = uniform_policy(model)
     else:
         q = measure.numbers if measure.kind == "q" else model.rewards + guess * ahead
-        policy = lowest(q == q.max(axis=0))
-    later = under(policy, ahead)
+        policy = first_action(q == q.max(axis=0))
+    later = policy.expected(ahead)
     telling = measure.counted & (
         np.abs(later) > 0.2 * np.abs(later[measure.counted]).max(initial=0)
     )
     telling &= np.isfinite(measure.values) & (measure.values != 0)
-    now = measure.values - under(policy, model.rewards)
+    now = measure.values - policy.expected(model.rewards)
     return np.asarray(now[telling] / later[telling])
 
 
 def next_values(model: Model, measure: Measure, uniform: bool) -> Floats:
-    """The expected value of the next state, by the table, at [action, state]."""
+    """The expected value of the next state, by the table, shape (A, S)."""
     numbers = measure.numbers if uniform else measure.values
     # Code that carries value across an ending reads the states in which play never acts.
     read = measure.counted if model.done.any() else True
     numbers = np.where(np.isfinite(numbers) & read, numbers, 0.0)
     values = numbers if numbers.ndim == 1 else numbers.mean(axis=0)
-    ahead: Floats = model.transitions @ values
-    return ahead.reshape(model.rewards.shape)
+    return model.expected_next(values)

@@ -51,7 +51,7 @@ def _passing_gamma(
     measure = None if table.kind == "policy" else Measure(table, model)
     right = measure and matcher.right_gamma(measure, guess)
     for gamma in [*([right] if right else []), *gammas]:
-        truth = matcher.answer(model, gamma)
-        if truth.is_optimal(policy_of(table, measure, model, truth), model.start > 0):
+        optimum = matcher.optimum_of(model, gamma)
+        if optimum.is_optimal(policy_of(table, measure, model, optimum), model.start > 0):
             return gamma
     return None

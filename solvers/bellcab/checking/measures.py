@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from bellcab.checking.interpreting import Table
-from bellcab.mdp.arrays import Floats, Mask, difference, largest
+from bellcab.mdp.arrays import Floats, Mask, difference, largest, magnitudes
 from bellcab.mdp.bellman import action_values, greedy
 from bellcab.mdp.graph import can_reach
 from bellcab.mdp.model import Model
@@ -40,7 +40,7 @@ class Measure:
     def wrong(self, expected: Floats, share: float = RIGHT) -> Mask:
         """Which numbers are further from these than their rounding, and a share of their scale."""
         excess = self.errors(expected) - self.rounding
-        own = np.abs(expected, out=np.zeros(expected.shape), where=np.isfinite(expected))
+        own = magnitudes(expected)
         wrong: Mask = excess > share * own
         if (wrong & (excess <= share * self.size)).any():
             wrong &= excess > share * self._scales
@@ -57,7 +57,7 @@ class Measure:
         """
         values = np.where(self.counted & np.isfinite(self.values), self.values, 0.0)
         q = self.numbers if self.kind == "q" else action_values(self.model, values, 1 - 1e-3)
-        moves, sizes = self.model.follow(greedy(q)).transitions, np.abs(values)
+        moves, sizes = greedy(q).chain(self.model).transitions, np.abs(values)
         scales, top = np.zeros(len(sizes)), self.size
         while (left := sizes[scales == 0]).any():
             top = left.max()
@@ -67,7 +67,7 @@ class Measure:
 
 def _rounding(numbers: Floats) -> Floats:
     """For each number, half of the last digit that was printed."""
-    sizes = np.abs(numbers, out=np.zeros(numbers.shape), where=np.isfinite(numbers))
+    sizes = magnitudes(numbers)
     distinct = np.unique(sizes)
     finest = _last_digit(distinct)
     # If significant digits were fixed, and not decimals, the largest have the fewest decimals.

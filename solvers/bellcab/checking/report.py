@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bellcab.checking.diagnosis import Finding
-from bellcab.exact.answer import Prospects
-from bellcab.mdp.arrays import Floats, Policy
+from bellcab.checking.interpreting import CALLED
+from bellcab.exact.evaluation import Prospects
+from bellcab.mdp.arrays import Floats, Ints
+from bellcab.mdp.policy import Policy
 from bellcab.runs.records import as_record, plain
 from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.world import World
@@ -47,13 +49,23 @@ class Report:
     costliest: tuple[Mistake, ...]
     largest_errors: tuple[WrongValue, ...]
     values: Floats | None
-    policy: Policy  # what the table would do
+    pi: Policy  # what the table would do
+
+    @property
+    def policy(self) -> Ints | Floats:
+        """An action a state, shape (S,); or probabilities, shape (S, A)."""
+        return self.pi.array
+
+    @property
+    def title(self) -> str:
+        """What was graded, such as "a Q-table"."""
+        return CALLED[self.kind]
 
     def snapshot(self) -> Snapshot:
         """The table as the start of a run."""
         n = self.world.model.n_states
         values = np.zeros(n) if self.values is None else np.nan_to_num(self.values, True, 0, 0, 0)
-        return Snapshot(values, self.policy)
+        return Snapshot(values, self.pi)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `bellcab check --json` prints it."""

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
-from bellcab import parsing
 from bellcab.checking.grading import grade
 from bellcab.checking.interpreting import KINDS, interpret
 from bellcab.checking.report import Report
 from bellcab.errors import InputError, quote
 from bellcab.files.reading import Submission
-from bellcab.worlds.catalog import build, load_world
+from bellcab.parsing import Share, as_text, parse
+from bellcab.worlds.catalog import load_world
 from bellcab.worlds.identity import fingerprint
+from bellcab.worlds.spec import WorldSpec
 from bellcab.worlds.world import World
 
 
@@ -23,14 +24,15 @@ def world_for(
     if name is not None or spec is None:
         if seed is None and spec and spec.name.lower() == str(name).lower():
             seed = spec.seed  # it is part of which city the file means
-        return load_world("taxi" if name is None else name, options, seed, may_import=True)
+        return load_world(
+            WorldSpec("taxi" if name is None else name, options, seed), may_import=True
+        )
     as_saved = not options and seed is None
     spec = replace(
         spec, options={**spec.options, **options}, seed=spec.seed if seed is None else seed
     )
     try:
-        # Format 1 names a map by its path.
-        world = load_world(spec.name, spec.options, spec.seed) if spec.map is None else build(spec)
+        world = load_world(spec)
     except InputError as error:
         raise InputError(f"the world that the file names cannot be used: {error}") from None
     if as_saved and submission.fingerprint and submission.fingerprint != fingerprint(world):
@@ -44,8 +46,8 @@ def world_for(
 def check_submission(
     submission: Submission, world: World, gamma: float | None = None, kind: str | None = None
 ) -> Report:
-    gamma = None if gamma is None else parsing.number(0, 1)("gamma", gamma)
-    table = interpret(submission, world, kind and parsing.choice(*KINDS)("kind", kind))
+    gamma = parse("gamma", gamma, Share | None)
+    table = interpret(submission, world, kind and parse("kind", kind, Literal[*KINDS]))
     table = table._replace(notes=(*table.notes, *_other_world(submission, world)))
     return grade(table, world, gamma, submission.gamma)
 
@@ -56,7 +58,7 @@ def _other_world(submission: Submission, world: World) -> list[str]:
         return []
     saved = submission.world.options
     unused = [
-        f"{key}={parsing.as_text(value)[:40]}"
+        f"{key}={as_text(value)[:40]}"
         for key, value in saved.items()
         if key not in world.spec.options
     ]

@@ -1,111 +1,90 @@
-"""Dynamic programming, as in chapter 4 of Sutton and Barto.
+"""Dynamic programming, as in chapter 4 of Sutton and Barto. This is the code that bellcab runs.
 
-    evaluate        one sweep of iterative policy evaluation      (section 4.1)
-    improve         policy improvement                            (section 4.2)
-    next_step       which of them comes next: policy iteration    (section 4.3)
-    iterate_values  one sweep of value iteration                  (section 4.4)
+    backup            the expected update, r + γ·v(s')     equations 4.5, 4.6 and 4.10
+    evaluate          iterative policy evaluation          section 4.1
+    improve           policy improvement                   section 4.2
+    policy_iteration  the two in turn                      section 4.3
+    value_iteration   the two in one sweep                 section 4.4
 
-Each step is a pure function from one snapshot to the next, and `run` iterates them. The
-arithmetic of a sweep is in `sweeps`; counting, and knowing when to stop, are in `bookkeeping`.
+Where the book loops over states, an array holds them all: v has shape (S,) and q has (A, S). Where
+it overwrites V and π, each step here makes a new snapshot, `now`, so that a run can be watched,
+rewound, and taken up again from any moment.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from bellcab.dp.stopping import after_improving, after_iterating, after_sweeping, settled
-from bellcab.mdp.bellman import action_values, best_actions, greedy, keeps_to, lowest
-from bellcab.progress import tick
+from bellcab.dp.stopping import after_improvement, after_iteration, after_sweep, is_stuck
+from bellcab.dp.sweeps import sweep_model, sweep_policy
+from bellcab.mdp.arrays import Floats
+from bellcab.mdp.bellman import best_actions, first_action, greedy
+from bellcab.mdp.model import Dynamics
 from bellcab.solving.problem import Problem
-from bellcab.solving.snapshot import CycleDetector, Snapshot, Step, StopReason
+from bellcab.solving.snapshot import Snapshot, Step
+
+
+def backup(mdp: Dynamics, values: Floats, gamma: float) -> Floats:
+    """Σ p(s', r | s, a)·[r + γ·v(s')].
+
+    For a model that is q, shape (A, S). For a policy's chain, in which π has already averaged
+    the actions out, it is the new v, shape (S,). An outcome that ends the episode has v(s') = 0.
+    """
+    return mdp.rewards + gamma * mdp.expected_next(values)
+
+
+def policy_iteration(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
+    """Evaluate the policy until its values stop moving, improve it, and repeat."""
+    while not now.stop:
+        while not is_evaluated(problem, now):
+            now = evaluate(problem, now)
+            yield now
+        if not now.stop:
+            now = improve(problem, now)
+            yield now
+
+
+def is_evaluated(problem: Problem, now: Snapshot) -> bool:
+    """The evaluation's stopping rule: Δ < θ. Truncated policy iteration counts sweeps instead."""
+    if problem.settings.eval_sweeps:
+        return now.round_sweeps >= problem.settings.eval_sweeps or bool(now.stop)
+    return (now.round_sweeps > 0 and now.delta < problem.settings.theta) or is_stuck(now)
 
 
 def evaluate(problem: Problem, now: Snapshot) -> Snapshot:
-    """v(s) ← Σ π(a|s)·q(s, a), for every state."""
-    evaluation = problem.evaluation(now.policy)
-    values = evaluation.sweep(now.sweep_start)
-    return after_sweeping(Step.EVALUATE, problem, now, values, evaluation.diverges)
+    """One sweep of v(s) ← Σ π(a|s)·q(s, a)."""
+    values = sweep_policy(problem, now.pi, now.values, backup)
+    return after_sweep(problem, now, Step.EVALUATE, values, largest_change(problem, now, values))
 
 
 def improve(problem: Problem, now: Snapshot) -> Snapshot:
-    """π(s) ← argmax q(s, a), for every state."""
-    q = action_values(problem.model, now.values, problem.gamma)
+    """π(s) ← argmax q(s, a). The run has converged if that betters no state, and Δ < θ."""
+    q = backup(problem.model, now.values, problem.gamma)
     best = best_actions(q)
-    policy_stable = bool(keeps_to(now.policy, best)[problem.bounded].all())
-    if policy_stable and (values := problem.raised_to_idling(now.values)) is not None:
-        return improve(problem, now.but(values=values, delta=np.inf, in_round=CycleDetector()))
-    return after_improving(problem, now, lowest(best), policy_stable)
+    policy_stable = bool(now.pi.keeps_to(best)[problem.loops.finite].all())
+    converged = policy_stable and now.round_sweeps > 0 and now.delta < problem.settings.theta
+    return after_improvement(problem, now, first_action(best), policy_stable, converged)
 
 
-def next_step(problem: Problem, now: Snapshot) -> Step | None:
-    settings = problem.settings
-    if now.stop:
-        return None
-    if now.backed_up:
-        return now.step  # finish the sweep that is under way
-    if settings.method == "exact":
-        return Step.SOLVE_EXACTLY
-    if settings.method == "vi":
-        return Step.ITERATE_VALUES
-    if settings.eval_sweeps:  # truncated policy iteration
-        evaluated = now.round_sweeps >= settings.eval_sweeps
-    else:
-        evaluated = settled(problem, now) or now.diverging
-    return Step.IMPROVE if evaluated else Step.EVALUATE
+def value_iteration(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
+    """Sweep until Δ < θ."""
+    while not now.stop:
+        now = iterate_values(problem, now)
+        yield now
 
 
 def iterate_values(problem: Problem, now: Snapshot) -> Snapshot:
-    """v(s) ← max q(s, a), for every state. The policy is the greedy one."""
-    values = problem.optimality_sweep(now.sweep_start)
-    q = action_values(problem.model, values, problem.gamma)
-    return after_iterating(problem, now, values, greedy(q))
+    """One sweep of v(s) ← max q(s, a). The policy is the greedy one."""
+
+    def best_backup(mdp: Dynamics, values: Floats, gamma: float) -> Floats:
+        return np.asarray(backup(mdp, values, gamma).max(axis=0))
+
+    values = sweep_model(problem, now.values, best_backup)
+    delta = largest_change(problem, now, values)
+    policy = greedy(backup(problem.model, values, problem.gamma))
+    return after_iteration(problem, now, values, delta, policy, delta < problem.settings.theta)
 
 
-def run(problem: Problem, start: Snapshot | None = None) -> Iterator[Snapshot]:
-    """Every snapshot, from the start to the end."""
-    snapshot = start or problem.start()
-    yield snapshot
-    while step := next_step(problem, snapshot):
-        snapshot = take(step, problem, snapshot)
-        yield snapshot
-
-
-def take(step: Step, problem: Problem, now: Snapshot) -> Snapshot:
-    if step is Step.EVALUATE and now.backed_up:
-        step = now.step
-    if now.index % 16 == 0 or problem.model.n_states > 5_000:
-        tick(f"sweep {now.sweeps:,}, improvement {now.improvements:,}")
-    return _STEPS[step](problem, now)
-
-
-def back_up_one(problem: Problem, now: Snapshot) -> Snapshot:
-    """The next state's share of a sweep. It is cut from the whole sweep, so they cannot differ."""
-    step = Step.ITERATE_VALUES if problem.settings.method == "vi" else Step.EVALUATE
-    whole, done, before = take(step, problem, now), now.backed_up + 1, now.sweep_start
-    if done == problem.model.n_states:
-        return whole
-    swept = np.where(np.isfinite(whole.values), whole.values, before)  # infinities come at the end
-    values = np.concatenate([swept[:done], before[done:]])
-    return now.then(step, values=values, before=before, backed_up=done)
-
-
-def solve_exactly(problem: Problem, now: Snapshot) -> Snapshot:
-    answer = problem.answer(problem.model)
-    unbounded = np.isinf(answer.values[problem.model.start > 0]).any()
-    return now.then(
-        Step.SOLVE_EXACTLY,
-        values=answer.values,
-        policy=answer.policy,
-        basis=answer.values,
-        backed_up=0,
-        stop=StopReason.UNBOUNDED if unbounded else StopReason.CONVERGED,
-    )
-
-
-_STEPS = {
-    Step.EVALUATE: evaluate,
-    Step.IMPROVE: improve,
-    Step.ITERATE_VALUES: iterate_values,
-    Step.BACK_UP_ONE: back_up_one,
-    Step.SOLVE_EXACTLY: solve_exactly,
-}
+def largest_change(problem: Problem, now: Snapshot, values: Floats) -> float:
+    """Δ = max |new v(s) − old v(s)|."""
+    return float(np.abs(values - now.values)[problem.loops.finite].max(initial=0.0))

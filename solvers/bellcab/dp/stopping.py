@@ -1,99 +1,137 @@
-"""Making the snapshot that follows a step: its counters, and whether the run is over.
+"""The snapshot that follows a step: its counters, and the guards that end every odd run.
 
-As a rule a run ends when no state can be bettered and Δ is below θ. The rest of this module
-sees to it that every other run ends too, and says why.
+The textbook's rules for stopping are in `algorithms`. They never fire when θ is finer than floating
+point, when γ is a hair below 1, or in an endless loop at γ = 1.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.exact.optimum import break_ties
-from bellcab.mdp.arrays import Floats, Ints, largest
-from bellcab.mdp.bellman import action_values, best_actions
+from bellcab.dp.sweeps import diverges
+from bellcab.exact.solver import break_ties
+from bellcab.mdp.arrays import Floats, largest
+from bellcab.mdp.bellman import action_values, best_actions, greedy
+from bellcab.mdp.policy import Deterministic, Policy
+from bellcab.progress import tick
 from bellcab.solving.problem import Problem
-from bellcab.solving.snapshot import CycleDetector, Milestone, Snapshot, Step, StopReason
+from bellcab.solving.snapshot import Snapshot, Step, StopReason
 
 PACE_SWEEPS = 50_000  # with no change of policy, after which the rate of progress is judged
 MOST_SWEEPS_TO_GO = 5_000_000
 
 
-def settled(problem: Problem, now: Snapshot) -> bool:
-    """Δ is below θ, or never will be."""
-    return now.round_sweeps > 0 and (now.delta < problem.settings.theta or now.in_round.returned)
+class CycleDetector(NamedTuple):
+    """Notices values coming back to where they have been (Brent's method)."""
+
+    values: Floats | None = None
+    seen: int = 0
+    cycled: bool = False
+
+    def seeing(self, values: Floats) -> "CycleDetector":
+        if self.values is not None and np.all(abs(values - self.values) <= 1e-14 * abs(values)):
+            return self._replace(cycled=True)
+        moves_up = self.seen & (self.seen + 1) == 0  # at each power of two
+        return CycleDetector(values if moves_up else self.values, self.seen + 1)
 
 
-def after_sweeping(
-    step: Step, problem: Problem, now: Snapshot, values: Floats, diverging: bool = False
+class Guards(NamedTuple):
+    """A snapshot's private state."""
+
+    in_round: CycleDetector = CycleDetector()
+    across_rounds: CycleDetector = CycleDetector()
+    diverging: bool = False  # the policy that was swept loops for ever at a price
+    milestone: tuple[int, float] | None = None  # the sweep and Δ from which progress is measured
+
+
+def guards_of(now: Snapshot) -> Guards:
+    return now.private or _NO_GUARDS
+
+
+def is_stuck(now: Snapshot) -> bool:
+    """Whether more sweeps of this policy would never bring Δ below θ."""
+    guards = guards_of(now)
+    return guards.in_round.cycled or guards.diverging or bool(now.stop)
+
+
+def after_sweep(
+    problem: Problem, now: Snapshot, step: Step, values: Floats, delta: float
 ) -> Snapshot:
-    change = np.abs(values - now.sweep_start)
-    if problem.gamma == 1:
-        change *= problem.bounded
-    delta = float(change[change.argmax()])
-    stuck = now.round_sweeps and delta >= now.delta
+    guards, sweeps = guards_of(now), now.sweeps + 1
+    if now.round_sweeps and delta >= now.delta:
+        guards = guards._replace(in_round=guards.in_round.seeing(values[problem.loops.finite]))
+    if guards.diverging != (step is Step.EVALUATE and diverges(problem)):
+        guards = guards._replace(diverging=not guards.diverging)
+    if guards.milestone is None:
+        guards = guards._replace(milestone=(sweeps, delta))
     after = now.then(
         step,
         values=values,
-        before=now.sweep_start,
+        old_values=now.values,
         delta=delta,
-        diverging=diverging,
-        sweeps=now.sweeps + 1,
+        sweeps=sweeps,
         round_sweeps=now.round_sweeps + 1,
-        backed_up=0,
-        in_round=now.in_round.passing(_finite(problem, values)) if stuck else now.in_round,
-        milestone=now.milestone or Milestone(now.sweeps + 1, delta),
+        private=guards,
     )
-    return _judge_pace(problem, after)
+    if sweeps % 16 == 1 or len(values) > 5_000:
+        tick(f"sweep {sweeps:,}, improvement {now.improvements:,}")
+    return after if sweeps < PACE_SWEEPS else _judge_pace(problem, after)
 
 
-def after_improving(problem: Problem, now: Snapshot, policy: Ints, stable: bool) -> Snapshot:
-    landmark = now.across_rounds
+def after_improvement(
+    problem: Problem, now: Snapshot, policy: Deterministic, stable: bool, converged: bool
+) -> Snapshot:
+    if stable and (values := problem.loops.raised_to_idling(now.values)) is not None:
+        policy = greedy(action_values(problem.model, values, problem.gamma))
+        now, stable, converged = now.but(values=values, delta=np.inf), False, False
+    guards = guards_of(now)
+    rounds = guards.across_rounds._replace(cycled=False)
     if now.round_sweeps:
-        landmark = landmark.passing(_finite(problem, now.values))
+        rounds = rounds.seeing(now.values[problem.loops.finite])
     after = now.then(
         Step.IMPROVE,
-        policy=policy,
-        old_policy=now.policy,
-        basis=now.values,
-        changed=len(policy) if now.policy.ndim == 2 else int((policy != now.policy).sum()),
+        pi=policy,
+        old_pi=now.pi,
+        greedy_for=now.values,
         improvements=now.improvements + 1,
         round_start=now.index + 1,
         round_sweeps=0,
         backed_up=0,
-        diverging=False,
-        in_round=CycleDetector(),
-        across_rounds=landmark._replace(returned=False),
-        milestone=now.milestone if stable else None,
+        private=Guards(across_rounds=rounds, milestone=guards.milestone if stable else None),
     )
-    if (stable and settled(problem, now)) or landmark.returned:
+    if converged or (stable and guards.in_round.cycled) or rounds.cycled:
         return _conclude(problem, after, stable)
     return _unless_out_of_rounds(problem, after, after.improvements)
 
 
-def after_iterating(problem: Problem, now: Snapshot, values: Floats, policy: Ints) -> Snapshot:
-    after = after_sweeping(Step.ITERATE_VALUES, problem, now, values)
-    after = after.but(policy=policy, old_policy=now.policy, basis=values)
-    if settled(problem, after):
+def after_iteration(
+    problem: Problem, now: Snapshot, values: Floats, delta: float, policy: Policy, converged: bool
+) -> Snapshot:
+    after = after_sweep(problem, now, Step.ITERATE_VALUES, values, delta)
+    after = after.but(pi=policy, old_pi=now.pi, greedy_for=values)
+    if converged or guards_of(after).in_round.cycled:
         return _conclude(problem, after, stable=True)
     return _unless_out_of_rounds(problem, after, after.sweeps)
 
 
-def _finite(problem: Problem, values: Floats) -> Floats:
-    return values if problem.gamma < 1 else values[problem.bounded]
-
-
 def _judge_pace(problem: Problem, now: Snapshot) -> Snapshot:
     """With γ a hair below 1, Δ can fall so slowly that nobody would live to see θ."""
-    assert now.milestone
-    sweeps, theta = now.sweeps - now.milestone.sweeps, problem.settings.theta
+    guards, theta = guards_of(now), problem.settings.theta
+    since, delta_then = guards.milestone or (now.sweeps, now.delta)
+    sweeps = now.sweeps - since
     # News may need a sweep a state to cross the world, and until then Δ need not fall at all.
-    if sweeps < max(PACE_SWEEPS, 2 * len(now.values)) or settled(problem, now):
+    if (
+        sweeps < max(PACE_SWEEPS, 2 * len(now.values))
+        or now.delta < theta
+        or guards.in_round.cycled
+    ):
         return now
-    fallen = math.log(max(now.milestone.delta / now.delta, 1.0))
+    fallen = math.log(max(delta_then / now.delta, 1.0))
     too_slow = sweeps * (math.log(now.delta) - math.log(theta)) > MOST_SWEEPS_TO_GO * fallen
     if too_slow and now.delta > 1e-9 * largest(now.values):
         return now.but(stop=StopReason.TOO_SLOW)
-    return now.but(milestone=Milestone(now.sweeps, now.delta))
+    return now.but(private=guards._replace(milestone=(now.sweeps, now.delta)))
 
 
 def _unless_out_of_rounds(problem: Problem, now: Snapshot, rounds: int) -> Snapshot:
@@ -102,13 +140,18 @@ def _unless_out_of_rounds(problem: Problem, now: Snapshot, rounds: int) -> Snaps
 
 
 def _conclude(problem: Problem, now: Snapshot, stable: bool) -> Snapshot:
-    values = np.where(problem.bounded, now.values, problem.infinities)
-    if not problem.bounded[problem.model.start > 0].all():
+    """The last snapshot: with its infinite values, and with ties broken so that it arrives."""
+    model, infinities = problem.model, problem.loops.infinities
+    values = np.where(infinities == 0, now.values, infinities)
+    if infinities[model.start > 0].any():
         stop = StopReason.UNBOUNDED
     elif stable and now.delta < max(problem.settings.theta, 1e-9 * largest(values)):
         stop = StopReason.CONVERGED
     else:
         stop = StopReason.CYCLING
-    q = action_values(problem.model, values, problem.gamma)
-    policy = break_ties(problem.model, problem.gamma, values, best_actions(q))
-    return now.but(values=values, basis=values, policy=policy, stop=stop)
+    tied = best_actions(action_values(model, values, problem.gamma))
+    policy = break_ties(model, problem.gamma, values, tied)
+    return now.but(values=values, greedy_for=values, pi=policy, stop=stop)
+
+
+_NO_GUARDS = Guards()

@@ -1,94 +1,120 @@
-"""One sweep over all states, with no loop over them. It gives the numbers of the textbook's:
+"""Applying an update to every state, with no loop over them. It gives the numbers of the textbook's
 
     for s in states:
-        q = [sum(p * (r + γ * v[s2] * (not done)) for p, s2, r, done in P[s][a]) for a in actions]
-        new[s] = sum(π[s][a] * q[a] for a in actions)   # value iteration: max(q)
+        new[s] = update(s, v)
 
 A synchronous sweep reads only old values. In place, `new` is `v` itself, so a state reads
 new values from the states before it, and old ones from itself and those after it. Split
-the transitions that way, P = earlier + later, and the two sweeps are
+the transitions that way, P = earlier + later, and the two sweeps of a policy are
 
     synchronous:  v' = r + γ·P·v
-    in place:     v' = r + γ·earlier·v' + γ·later·v
+    in place:     v' = r + γ·later·v + γ·earlier·v'
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy
 
-from bellcab.mdp.arrays import Floats, Ints, Sparse
-from bellcab.mdp.bellman import action_values
-from bellcab.mdp.model import Chain, Model
+from bellcab.mdp.arrays import Floats, Ints, Mask, Sparse
+from bellcab.mdp.model import Chain, Dynamics, Model
+from bellcab.mdp.policy import Policy
 from bellcab.progress import tick
+from bellcab.solving.problem import Problem
 
-Sweep: TypeAlias = Callable[[Floats], Floats]
-
-
-def expectation_sweep(chain: Chain, gamma: float, in_place: bool) -> Sweep:
-    """v(s) ← Σ π(a|s) Σ p(s', r | s, a)·[r + γ·v(s')]"""
-    rewards, discounted = chain.rewards, gamma * chain.transitions
-    if not in_place:
-        return lambda values: rewards + discounted @ values
-    earlier, later = _split(discounted)
-    # (I − earlier) is triangular: solving it, row by row, is the textbook's loop.
-    identity = scipy.sparse.eye_array(len(rewards), format="csr")
-    triangle = scipy.sparse.linalg.splu(
-        (identity - earlier).tocsc(), "NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1
-    )
-    return lambda values: triangle.solve(rewards + later @ values)
+Update: TypeAlias = Callable[[Dynamics, Floats, float], Floats]  # given old values and γ
 
 
-def optimality_sweep(model: Model, gamma: float, in_place: bool) -> Sweep:
-    """v(s) ← max over a of Σ p(s', r | s, a)·[r + γ·v(s')]"""
-    if not in_place:
-        return lambda values: action_values(model, values, gamma).max(axis=0)
+class _PreparedChain(NamedTuple):
+    policy: Policy
+    chain: Chain  # in place, its `later` part alone
+    triangle: Any  # in place, I − γ·earlier, factorised
+    diverges: bool
+
+
+def sweep_policy(problem: Problem, policy: Policy, values: Floats, update: Update) -> Floats:
+    """The values, shape (S,), after each state's update under this policy."""
+    known: _PreparedChain | None = problem.prepared.get("chain")
+    if known is None or known.policy is not policy:  # a round asks for the same one many times
+        same = known is not None and known.policy == policy
+        known = known._replace(policy=policy) if known and same else _prepare_chain(problem, policy)
+        problem.prepared["chain"] = known
+    new = update(known.chain, values, problem.gamma)
+    # Solving a triangular system, row by row, is the textbook's loop.
+    return known.triangle.solve(new) if known.triangle else new
+
+
+def diverges(problem: Problem) -> bool:
+    """Whether the values of the policy that was last swept would never settle."""
+    return bool(problem.prepared["chain"].diverges)
+
+
+def sweep_model(problem: Problem, values: Floats, update: Update) -> Floats:
+    """The values, shape (S,), after an update of each state that weighs all of its actions."""
+    model = problem.model
+    if not problem.settings.in_place:
+        return update(model, values, problem.gamma)
     # A maximum is not linear. But states that wait for the same earlier ones can go together.
-    earlier, later = _split(gamma * model.transitions)
-    actions = np.arange(model.n_actions)[:, None] * model.n_states
-    levels = []
-    for states in _levels(earlier):
-        rows = (actions + states).ravel()
-        levels.append((states, rows, earlier[rows]))
-
-    def sweep(values: Floats) -> Floats:
-        from_old = model.rewards.ravel() + later @ values
-        new = np.zeros_like(values)
-        for states, rows, transitions in levels:
-            q = from_old.take(rows) + transitions @ new
-            new[states] = q.reshape(model.n_actions, -1).max(axis=0)
-        return new
-
-    return sweep
+    if "levels" not in problem.prepared:
+        problem.prepared["levels"] = _prepare_levels(model)
+    both = np.concatenate([values, values])  # the new values, and then the old
+    for level in problem.prepared["levels"]:
+        both[level.states] = update(level, both, problem.gamma)
+    return both[: len(values)].copy()
 
 
-def _split(transitions: Sparse) -> tuple[Sparse, Sparse]:
-    """The transitions to earlier states, and the rest."""
-    n_rows, n = transitions.shape
-    state = np.repeat(np.arange(n_rows, dtype=np.int32) % n, np.diff(transitions.indptr))
-    to_earlier = transitions.indices < state
-    before = np.concatenate([[0], np.cumsum(to_earlier)], dtype=np.int32)[transitions.indptr]
-    earlier, later = (
-        scipy.sparse.csr_array(
-            (transitions.data[kept], transitions.indices[kept], first), shape=transitions.shape
-        )
-        for kept, first in ((to_earlier, before), (~to_earlier, transitions.indptr - before))
+def _prepare_chain(problem: Problem, policy: Policy) -> _PreparedChain:
+    chain = policy.chain(problem.model)
+    never_settles = problem.loops.diverges(chain)
+    if not problem.settings.in_place:
+        return _PreparedChain(policy, chain, None, never_settles)
+    to_earlier = _leads_to_earlier(chain.transitions)
+    earlier, later = (_entries(chain.transitions, kept) for kept in (to_earlier, ~to_earlier))
+    identity = scipy.sparse.eye_array(len(chain.rewards), format="csr")
+    system = (identity - problem.gamma * earlier).tocsc()
+    triangle = scipy.sparse.linalg.splu(
+        system, "NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1
     )
-    return earlier, later
+    return _PreparedChain(policy, chain._replace(transitions=later), triangle, never_settles)
 
 
-def _levels(earlier: Sparse) -> list[Ints]:
-    """Group the states so that each reads new values from earlier groups alone."""
-    n = earlier.shape[1]
+class _Level(NamedTuple):
+    """The part of a model for states that read new values from earlier levels alone."""
+
+    states: Ints
+    rewards: Floats  # (A, len(states))
+    transitions: Sparse  # to new values in the first S columns, and to old ones in the next S
+
+    def expected_next(self, values: Floats) -> Floats:
+        return np.asarray((self.transitions @ values).reshape(self.rewards.shape))
+
+
+def _prepare_levels(model: Model) -> list[_Level]:
+    n, whole = model.n_states, model.transitions
+    to_earlier = _leads_to_earlier(whole)
+    columns = np.where(to_earlier, whole.indices, whole.indices + n)
+    split = scipy.sparse.csr_array((whole.data, columns, whole.indptr), (whole.shape[0], 2 * n))
+    earlier = _entries(whole, to_earlier)
     waiting = np.diff(earlier.indptr).reshape(-1, n).sum(axis=0)
-    readers = earlier.T.tocsr()
-    levels: list[Ints] = []
+    readers, levels = earlier.T.tocsr(), []
     ready = np.flatnonzero(waiting == 0)
     while len(ready):
         tick("ordering the states")
-        levels.append(ready)
+        levels.append(_Level(ready, model.rewards[:, ready], split[model.rows_of(ready)]))
         states, served = np.unique(readers[ready].indices % n, return_counts=True)
         waiting[states] -= served
         ready = states[waiting[states] == 0]
     return levels
+
+
+def _leads_to_earlier(transitions: Sparse) -> Mask:
+    """For each stored entry, whether its next state comes before its own."""
+    n_rows, n = transitions.shape
+    state = np.repeat(np.arange(n_rows, dtype=np.int32) % n, np.diff(transitions.indptr))
+    return np.asarray(transitions.indices < state)
+
+
+def _entries(matrix: Sparse, kept: Mask) -> Sparse:
+    starts = np.concatenate([[0], np.cumsum(kept)], dtype=np.int32)[matrix.indptr]
+    return scipy.sparse.csr_array((matrix.data[kept], matrix.indices[kept], starts), matrix.shape)

@@ -21,12 +21,17 @@ DENSE_FROM = 0.05  # the share of entries that are filled
 MOST_ENTRIES = 40_000_000
 
 
-def solve_chain(chain: Chain, gamma: float) -> Floats:
+def is_far_sighted(gamma: float) -> bool:
+    """Whether discounting leaves rounding errors very many steps in which to add up."""
+    return gamma > 1 - 1 / SHORT
+
+
+def solve_directly(chain: Chain, gamma: float) -> Floats:
     """The values, shape (S,); NaN where they are beyond floating point.
 
     At γ = 1 the chain must be sure to end.
     """
-    if gamma <= 1 - 1 / SHORT:
+    if not is_far_sighted(gamma):
         identity = scipy.sparse.eye_array(len(chain.rewards), format="csr")
         return np.asarray(_factorise(identity - gamma * chain.transitions).solve(chain.rewards))
     leak = chain.ending + (1 - gamma) * chain.transitions.sum(axis=1)

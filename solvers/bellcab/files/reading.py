@@ -12,7 +12,6 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 
-from bellcab import parsing
 from bellcab.errors import InputError
 from bellcab.files.headings import NAMES, split_by_heading
 from bellcab.files.labels import FORMAT, labels_in_csv
@@ -25,6 +24,7 @@ from bellcab.files.printed import (
     without_state_names,
 )
 from bellcab.files.sheets import Sheet, read_sheet
+from bellcab.parsing import Number, Share, Whole, parse
 from bellcab.text import check_bulk, decode, read_bytes
 from bellcab.worlds.spec import WorldSpec
 from bellcab.worlds.world import MOST_STATES
@@ -67,7 +67,7 @@ def as_submission(content: Any) -> Submission:
     if not isinstance(content, Mapping) or not any(_is_name(key) for key in content):
         return Submission({None: content})
     named = {str(key).lower(): value for key, value in content.items()}
-    if "world" in named and parsing.number()("format", named.get("format") or FORMAT) > FORMAT:
+    if "world" in named and parse("format", named.get("format") or FORMAT, Number) > FORMAT:
         raise InputError("this file was saved by a newer bellcab: upgrade to read it")
     tables: dict[str | None, Any] = {
         kind: _only_table(named[name])
@@ -84,9 +84,9 @@ def as_submission(content: Any) -> Submission:
             raise InputError(f"name the table values, q or policy: the file holds {held!r}")
         tables = {None: arrays[0]}
 
-    def given(key: str, parse: parsing.Parser) -> Any:
+    def given(key: str, kind: Any) -> Any:
         raw = named.get(key)
-        return None if raw is None or str(raw) == "" else parse(f"the file's {key}", raw)
+        return None if raw is None or str(raw) == "" else parse(f"the file's {key}", raw, kind)
 
     world = named.get("world", named.get("env_id"))
     options: dict[str, Any] = dict(parse_qsl(str(named.get("options", ""))))
@@ -94,17 +94,17 @@ def as_submission(content: Any) -> Submission:
         for theirs, ours in (("slippery", "is_slippery"), ("map_name", "map_name")):
             if named.get(theirs) is not None:
                 options[ours] = named[theirs]
-    seed, text = given("seed", parsing.whole(0)), given("map", _as_it_is)
+    seed, text = given("seed", Whole), _text_or_none(named.get("map"))
     return Submission(
         tables,
         WorldSpec(str(world), options, seed, text) if world is not None and str(world) else None,
-        given("gamma", parsing.number(0, 1)),
-        given("fingerprint", _as_it_is),
+        given("gamma", Share),
+        _text_or_none(named.get("fingerprint")),
     )
 
 
-def _as_it_is(name: str, raw: Any) -> str | None:
-    return raw if isinstance(raw, str) else None
+def _text_or_none(raw: Any) -> str | None:
+    return raw if isinstance(raw, str) and raw else None
 
 
 def _is_values_and_policy(content: Any) -> bool:

@@ -7,10 +7,11 @@ import gymnasium
 import numpy as np
 
 from bellcab.errors import InputError
-from bellcab.mdp.arrays import Policy
 from bellcab.mdp.graph import can_reach
+from bellcab.mdp.policy import Policy
 from bellcab.progress import tick
-from bellcab.worlds.world import Move, World
+from bellcab.worlds.layout import Move
+from bellcab.worlds.world import World
 
 LONGEST = 100_000  # steps: where a world has no time limit, this ends an episode all the same
 
@@ -100,15 +101,16 @@ class Agent:
     """Follows a policy, and gives up once it is going round with no way to finish."""
 
     def __init__(self, world: World, policy: Policy, seed: int = 0) -> None:
-        self.policy = policy
-        chain = world.model.follow(policy)
+        self.policy, self._actions = policy, world.model.n_actions
+        chain = policy.chain(world.model)
         self._can_finish = can_reach(chain.ending > 0, chain.transitions)
         self._random = np.random.default_rng(seed)
         self._visited: set[int] = set()
 
     def choose(self, state: int) -> int:
-        choice = self.policy[state]
-        return int(self._random.choice(len(choice), p=choice) if choice.ndim else choice)
+        if (action := self.policy.sure_action(state)) is not None:
+            return action
+        return int(self._random.choice(self._actions, p=self.policy.chances(state, self._actions)))
 
     def step(self, episode: Episode) -> Move:
         if not episode.moves:

@@ -3,29 +3,30 @@
 import os
 import re
 import tomllib
-from dataclasses import fields, replace
 from importlib import resources
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from bellcab import parsing
+from msgspec import Struct
+
 from bellcab.errors import InputError, quote
-from bellcab.solving.settings import Settings
+from bellcab.parsing import parse_fields
+from bellcab.runs.scenario import Moment, Scenario
+from bellcab.solving.settings import SolverSettings
 from bellcab.text import decode, read_bytes
 
 LARGEST_FILE = 1_000_000  # bytes
 MOST_STOPS = 200
 LONGEST_CAPTION = 600  # characters
-TABS = ("solve", "play", "agent", "compare")
-VIEWS = ("boards", "atlas", "table", "backup", "errors")
-_SETTINGS = {each.name for each in fields(Settings)} - {"options"} | {"set"}
+TabName = Literal["solve", "play", "agent", "compare"]
+_SETTINGS = {"world", "set", *SolverSettings.__struct_fields__, *Moment.__struct_fields__}
 
 
-class LessonStop(NamedTuple):
+class LessonStop(Struct, frozen=True):
     caption: str
-    settings: Settings
-    tab: str
-    view: str
+    scenario: Scenario
+    tab: TabName = "solve"
+    view: Literal["boards", "atlas", "table", "backup", "errors"] = "boards"
 
 
 class Lesson(NamedTuple):
@@ -79,14 +80,14 @@ def _stop(entry: dict[str, Any], folder: Path | None) -> LessonStop:
     caption = " ".join(str(entry.pop("caption", "")).split())
     if not 0 < len(caption) <= LONGEST_CAPTION:
         raise InputError(f"it needs a caption, of at most {LONGEST_CAPTION} characters")
-    tab = parsing.choice(*TABS)("tab", entry.pop("tab", "solve"))
-    view = parsing.choice(*VIEWS)("view", entry.pop("view", "boards"))
+    shown = parse_fields(
+        LessonStop, {key: entry.pop(key) for key in ("tab", "view") if key in entry}
+    )
     if (unknown := min(entry.keys() - _SETTINGS, default=None)) is not None:
         raise InputError(f"{quote(unknown)} is not a setting: use {', '.join(sorted(_SETTINGS))}")
     options = entry.pop("set", {})
     if not isinstance(options, dict):
         raise InputError("write the world's options as set = { is_rainy = true }")
-    settings = Settings(str(entry.pop("world", "taxi")), options, **entry)
-    if folder and os.path.isfile(beside := folder / settings.world):  # noqa: PTH113
-        settings = replace(settings, world=str(beside))
-    return LessonStop(caption, settings, tab, view)
+    if folder and os.path.isfile(beside := folder / str(entry.get("world", ""))):  # noqa: PTH113
+        entry["world"] = beside
+    return LessonStop(caption, Scenario.parse(entry | {"options": options}), **shown)

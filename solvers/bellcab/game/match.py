@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
-from bellcab.exact.answer import Answer
+from bellcab.exact.optimum import Optimum
 from bellcab.game.episode import Agent, End, Episode, Route
-from bellcab.worlds.world import Move, World
+from bellcab.worlds.layout import Move
+from bellcab.worlds.world import World
 
 
 class Judgement(NamedTuple):
@@ -36,27 +37,27 @@ class Gap(NamedTuple):
     unfinished: float
 
 
-def judge(truth: Answer, move: Move) -> Judgement:
-    costs = truth.costs[:, move.state]
-    ahead = 0.0 if move.done else float(truth.values[move.next_state])
-    luck = move.reward + truth.gamma * ahead - float(truth.q[move.action, move.state])
+def judge(optimum: Optimum, move: Move) -> Judgement:
+    costs = optimum.costs[:, move.state]
+    ahead = 0.0 if move.done else float(optimum.values[move.next_state])
+    luck = move.reward + optimum.gamma * ahead - float(optimum.q[move.action, move.state])
     if not math.isfinite(luck) or abs(luck) <= 1e-12 * abs(ahead) + 1e-15 * abs(move.reward):
         luck = 0.0
     return Judgement(float(costs[move.action]), luck, tuple(np.flatnonzero(costs == 0).tolist()))
 
 
-def gap(truth: Answer, yours: Route, agents: Route) -> Gap | None:
+def gap(optimum: Optimum, yours: Route, agents: Route) -> Gap | None:
     """None where an infinite value leaves nothing to split."""
 
     def parts(route: Route) -> tuple[float, ...]:
         total = mistakes = luck = 0.0
         for t, move in enumerate(route.moves):
-            judged, discount = judge(truth, move), truth.gamma**t
+            judged, discount = judge(optimum, move), optimum.gamma**t
             total += discount * move.reward
             mistakes += discount * judged.cost
             luck += discount * judged.luck
-        left = float(truth.values[route.state]) if route.end in (End.TIME_OUT, End.LOOP) else 0.0
-        return total, -mistakes, luck, -left * truth.gamma ** len(route.moves)
+        left = float(optimum.values[route.state]) if route.end in (End.TIME_OUT, End.LOOP) else 0.0
+        return total, -mistakes, luck, -left * optimum.gamma ** len(route.moves)
 
     split = Gap(*(a - y for a, y in zip(parts(agents), parts(yours), strict=True)))
     return split if all(map(math.isfinite, split)) else None
@@ -66,13 +67,13 @@ class Match:
     def __init__(
         self,
         world: World,
-        truth: Answer,
+        optimum: Optimum,
         agent: Agent,
         env: gymnasium.Env[Any, Any],
         seed: int,
         start: int | None = None,
     ) -> None:
-        self.truth = truth
+        self.optimum = optimum
         self._new_episode = partial(Episode, world, env, seed, start)
         rival = self._new_episode()
         self.agents = agent.play(rival)
@@ -83,7 +84,7 @@ class Match:
 
     def move(self, action: int) -> None:
         if self.episode.end is None:
-            self.judgements.append(judge(self.truth, self.episode.step(action)))
+            self.judgements.append(judge(self.optimum, self.episode.step(action)))
 
     def take_back(self, moves: int) -> None:
         """Replay from the seed, so that undoing a move does not draw its luck again."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bellcab.mdp.arrays import Ints, Mask, Sparse, some_action
+from bellcab.mdp.arrays import Ints, Mask, Sparse, any_action
 from bellcab.mdp.model import Chain, Model
 from bellcab.progress import tick
 
@@ -77,16 +77,15 @@ def loops(chain: Chain) -> Ints:
 
 
 def may_enter(model: Model, states: Mask) -> Mask:
-    """Whether action a can lead from s into one of these states, at [a, s]."""
-    chance = model.transitions @ states.astype(float)
-    return np.asarray(chance.reshape(model.rewards.shape) > 0)
+    """Whether action a can lead from s into one of these states, shape (A, S)."""
+    return model.expected_next(states.astype(float)) > 0
 
 
 def safe_actions(model: Model, allowed: Mask, havens: Mask | None = None) -> Mask:
     """The allowed actions after which the episode can still be sure to end, or reach a haven."""
     while True:
         tick("finding which states can finish")
-        exits = some_action(allowed & (model.ending > 0))
+        exits = any_action(allowed & (model.ending > 0))
         hopeful = can_reach(exits if havens is None else exits | havens, model.transitions, allowed)
         safe: Mask = allowed & hopeful & ~may_enter(model, ~hopeful)
         if np.array_equal(safe, allowed):

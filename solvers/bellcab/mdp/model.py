@@ -6,18 +6,19 @@ The solvers need only two summaries of those lists:
     rewards[a, s]              = Σ p·r   over all outcomes
     transitions[a·S + s, s']   = Σ p     over the outcomes that reach s' and are not done
 
-An ending has no entry in `transitions`, so no value crosses it.
+An ending has no entry in `transitions`, so no value crosses it. An action that a state does not
+have stays where it is, for a reward of −∞.
 """
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from bellcab.mdp.arrays import Floats, Ints, Mask, Policy, Sparse
+from bellcab.mdp.arrays import Floats, Ints, Mask, Sparse
 
 
 class Outcome(NamedTuple):
@@ -27,25 +28,44 @@ class Outcome(NamedTuple):
     done: bool
 
 
+class Dynamics(Protocol):
+    """What a backup reads: a `Model`, with shapes (A, S), or a `Chain`, with shapes (S,)."""
+
+    @property
+    def rewards(self) -> Floats: ...
+
+    def expected_next(self, values: Floats) -> Floats: ...
+
+
 class Chain(NamedTuple):
     """What is left of a model once a policy picks the actions: a Markov reward process."""
 
-    transitions: Sparse
-    rewards: Floats
+    transitions: Sparse  # (S, S)
+    rewards: Floats  # this and the next two are the model's, with shape (S,)
     ending: Floats
     winning: Floats
+
+    def expected_next(self, values: Floats) -> Floats:
+        return np.asarray(self.transitions @ values)
+
+    def stopping_at(self, states: Mask) -> "Chain":
+        """The chain in which the episode ends, with no reward, on leaving these states."""
+        moves = scipy.sparse.diags_array((~states).astype(float)).tocsr() @ self.transitions
+        moves.eliminate_zeros()
+        rewards, ending = np.where(states, 0.0, self.rewards), np.where(states, 1.0, self.ending)
+        return Chain(moves, rewards, ending, self.winning)
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    # The outcomes of (s, a) are items first[a·S + s] up to first[a·S + s + 1] of the next four.
+    # The outcomes of (s, a) are those of the next four from row_starts[a·S + s] to the next start.
     row_starts: Ints
     probability: Floats
     next_state: Ints
     reward: NDArray[Any]
     done: Mask
     start: Floats  # the start distribution
-    goal: Mask  # the states in which an ending counts as a success
+    goal: Mask  # the states in which an ending counts as a success; none, if there is no goal
 
     @property
     def n_states(self) -> int:
@@ -72,14 +92,24 @@ class Model:
 
     @cached_property
     def ending(self) -> Floats:
-        """The chance that action a ends the episode from state s, at [a, s]."""
+        """The chance that action a ends the episode from state s, shape (A, S)."""
         return self._chance_of(np.flatnonzero(self.done))
 
     @cached_property
     def winning(self) -> Floats:
-        """The chance that it ends the episode in success."""
+        """The chance that it ends the episode in success, shape (A, S)."""
         endings = np.flatnonzero(self.done)
         return self._chance_of(endings[self.goal[self.next_state[endings]]])
+
+    @cached_property
+    def available(self) -> Mask | None:
+        """Which actions each state has, shape (A, S); None if every state has them all."""
+        return None if self.reward.min() > -np.inf else np.isfinite(self.rewards)
+
+    @property
+    def actions(self) -> Mask:
+        """The same, written out in either case."""
+        return np.ones(self.rewards.shape, bool) if self.available is None else self.available
 
     @cached_property
     def deterministic(self) -> bool:
@@ -87,8 +117,8 @@ class Model:
 
     @cached_property
     def terminal(self) -> Mask:
-        """States in which nothing happens any more, such as a lake's holes."""
-        idle: Mask = ((self.ending > 1 - 1e-12) & (self.rewards == 0)).all(axis=0)
+        """Whether nothing happens in a state any more, as in a lake's hole, shape (S,)."""
+        idle: Mask = ((self.ending > 1 - 1e-12) & (self.rewards == 0) | ~self.actions).all(axis=0)
         stays = self.next_state[self.row_starts[: self.n_states]] == np.arange(self.n_states)
         idle &= stays
         return idle
@@ -107,23 +137,23 @@ class Model:
             for p, s, r, done in zip(*(column[span].tolist() for column in columns), strict=True)
         ]
 
-    def uniform_policy(self) -> Policy:
-        return np.broadcast_to(1 / self.n_actions, (self.n_states, self.n_actions))
+    def rows_of(self, states: Ints) -> Ints:
+        """The rows of `transitions` that belong to these states, action by action."""
+        return (np.arange(self.n_actions)[:, None] * self.n_states + states).ravel()
 
-    def follow(self, policy: Policy) -> Chain:
-        """Average the actions out, each by its probability π(a|s)."""
-        tables = (self.rewards, self.ending, self.winning)
-        if policy.ndim == 1:
-            rows = policy.astype(np.intp) * self.n_states + np.arange(self.n_states)
-            return Chain(self.transitions[rows], *(table.take(rows) for table in tables))
-        states, actions = np.nonzero(policy)
-        rows = actions * self.n_states + states
-        weights = scipy.sparse.csr_array(
-            (policy[states, actions], (states.astype(np.int32), rows.astype(np.int32))),
-            shape=(self.n_states, self.rewards.size),
-        )
-        return Chain(weights @ self.transitions, *(weights @ table.ravel() for table in tables))
+    def expected_next(self, values: Floats, states: Ints | None = None) -> Floats:
+        """Σ p(s' | s, a)·values[s'], shape (A, S) or (A, len(states)). An ending adds nothing."""
+        transitions = self.transitions if states is None else self.transitions[self.rows_of(states)]
+        return np.asarray((transitions @ values).reshape(self.n_actions, -1))
 
+    def at_start(self, values: Floats) -> float:
+        """The average of (S,) values over the start distribution."""
+        starts = self.start > 0
+        if np.isneginf(values[starts]).any():
+            return -np.inf
+        return float(np.average(values[starts], weights=self.start[starts]))
+
+    @cached_property
     def ignoring_done(self) -> "Model":
         """The model that is solved by code which forgets the `done` flag."""
         return replace(self, done=np.zeros_like(self.done))

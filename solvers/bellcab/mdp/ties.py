@@ -6,46 +6,47 @@ bumping the wall is worth as much as stepping towards the goal.
 
 import numpy as np
 
-from bellcab.mdp.arrays import Ints, Mask, some_action
-from bellcab.mdp.bellman import lowest
+from bellcab.mdp.arrays import Mask
+from bellcab.mdp.bellman import first_action
 from bellcab.mdp.graph import can_reach, finishes, routes_to, safe_actions
 from bellcab.mdp.model import Model
+from bellcab.mdp.policy import Deterministic
 
 
-def finishing_policy(model: Model, tied: Mask) -> Ints:
+def finishing_policy(model: Model, tied: Mask) -> Deterministic:
     """Each state's lowest-numbered tied action, or another where only that leads to the goal."""
-    policy = lowest(tied)
-    chain = model.follow(policy)
+    policy = first_action(tied)
+    chain = policy.chain(model)
     if (can_reach(chain.winning > 0, chain.transitions) | model.terminal).all():
         return policy
     safe = safe_actions(model, tied)
-    sure = some_action(safe)
+    sure = safe.any(axis=0)
     allowed = np.where(sure, safe, tied)
     sound = finishes(chain) | ~sure
     settled = can_reach((chain.winning > 0) & sound, chain.transitions) & sound
     # The goal if it can be had; failing that, any ending.
-    for exits in (model.winning > 0, model.ending > 0):
-        policy, settled = head_for(model, exits, allowed, policy, settled)
-    return policy
+    return head_for(model, [model.winning > 0, model.ending > 0], allowed, policy, settled)
 
 
 def head_for(
-    model: Model, exits: Mask, allowed: Mask | None, policy: Ints, settled: Mask
-) -> tuple[Ints, Mask]:
-    """Send the other states by a shortest route to an exit action or a settled state.
+    model: Model, exits: list[Mask], allowed: Mask | None, policy: Deterministic, settled: Mask
+) -> Deterministic:
+    """The policy, with each state that is not settled sent by a shortest route to one that is.
 
-    Returns the new policy, and the states that are settled now.
+    Or to an exit: `exits` are (A, S) masks of actions, the most wanted first.
     """
     n = model.n_states
-    exits = exits if allowed is None else exits & allowed
-    toward = routes_to(some_action(exits) | settled, model.transitions, allowed).toward
-    if len(model.next_state) == exits.size:  # one outcome an action: no search for it
-        chance = (model.next_state.reshape(exits.shape) == toward) & (model.ending == 0)
-    else:
-        columns = np.tile(toward.clip(0, n - 1), model.n_actions)
-        chance = model.transitions[np.arange(exits.size), columns].reshape(exits.shape)
-    if allowed is not None:
-        chance *= allowed
-    chance[:, toward == n] = exits[:, toward == n]
-    routed = toward >= 0
-    return np.where(routed & ~settled, lowest(chance == chance.max(axis=0)), policy), routed
+    for wanted in exits:
+        wanted = wanted if allowed is None else wanted & allowed
+        toward = routes_to(wanted.any(axis=0) | settled, model.transitions, allowed).toward
+        if len(model.next_state) == wanted.size:  # one outcome an action: no search for it
+            chance = (model.next_state.reshape(wanted.shape) == toward) & (model.ending == 0)
+        else:
+            columns = np.tile(toward.clip(0, n - 1), model.n_actions)
+            chance = model.transitions[np.arange(wanted.size), columns].reshape(wanted.shape)
+        if allowed is not None:
+            chance *= allowed
+        chance[:, toward == n] = wanted[:, toward == n]
+        likeliest = first_action(chance == chance.max(axis=0))
+        policy, settled = policy.switched((toward >= 0) & ~settled, likeliest.array), toward >= 0
+    return policy

@@ -1,10 +1,8 @@
 """The methods side by side on one world."""
 
 import time
-from dataclasses import replace
 from typing import Any, NamedTuple
 
-from bellcab.dp.algorithms import next_step, take
 from bellcab.runs.records import as_record
 from bellcab.runs.solution import prepare_to_time
 from bellcab.runs.trace import Points, Trace
@@ -39,22 +37,23 @@ class Standing(NamedTuple):
 
 
 class Contestant:
-    def __init__(self, method: str, problem: Problem, trace: Trace) -> None:
-        self.method, self.problem, self.trace = method, problem, trace
-        self.now = problem.start()
+    def __init__(self, method: str, problem: Problem) -> None:
+        self.method, self.problem, self.trace = method, problem, Trace(problem.optimum)
+        self.now = problem.method.start(problem)
         self.seconds = 0.0
         prepare_to_time(problem)
-        trace.add(self.now)
+        self.trace.add(self.now)
 
     def advance_to(self, sweeps: float) -> None:
-        while self.now.sweeps < sweeps and (step := next_step(self.problem, self.now)):
+        steps = self.problem.method.steps(self.problem, self.now)
+        while self.now.sweeps < sweeps and not self.now.stop:
             began = time.perf_counter()
-            after = take(step, self.problem, self.now)
+            after = next(steps)
             self.seconds += time.perf_counter() - began
             self.trace.add(after)
             self.now = after
         if self.now.stop:
-            self.problem.release()
+            self.problem.prepared.clear()
 
     def standing(self) -> Standing:
         now, settings = self.now, self.problem.settings
@@ -62,7 +61,7 @@ class Contestant:
             *(self.method, settings.sweep, settings.eval_sweeps, now.sweeps, now.improvements),
             backups=now.sweeps * len(now.values),
             seconds=self.seconds,
-            max_error=self.trace.truth.max_error(now.values),
+            max_error=self.trace.optimum.max_error(now.values),
             optimal_from_sweep=self.trace.optimal_from_sweep(now.index),
             finished=now.stop is not None,
             converged=now.converged,
@@ -72,18 +71,10 @@ class Contestant:
 
 def contestants(problem: Problem) -> list[Contestant]:
     """Each method in each sweep order; all other settings are the problem's."""
-    settings = problem.settings
-    methods = [
-        ("pi", "pi", None),
-        ("truncated-pi", "pi", settings.eval_sweeps or TRUNCATED_SWEEPS),
-        ("vi", "vi", None),
-    ]
+    truncated = problem.settings.eval_sweeps or TRUNCATED_SWEEPS
+    methods = [("pi", "pi", None), ("truncated-pi", "pi", truncated), ("vi", "vi", None)]
     return [
-        Contestant(
-            name,
-            problem.with_settings(replace(settings, method=method, eval_sweeps=k, sweep=sweep)),
-            Trace(problem.truth()),
-        )
+        Contestant(name, problem.with_settings(method=method, eval_sweeps=k, sweep=sweep))
         for name, method, k in methods
         for sweep in ("in-place", "synchronous")
     ]

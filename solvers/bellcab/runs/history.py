@@ -5,11 +5,13 @@ the steps that were chosen by hand, and as many checkpoints as its budget allows
 """
 
 from bisect import bisect_right, insort
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+import msgspec
 import numpy as np
 
-from bellcab.dp.algorithms import next_step, take
+from bellcab.mdp.arrays import Floats
+from bellcab.mdp.policy import Policy
 from bellcab.solving.problem import Problem
 from bellcab.solving.snapshot import Snapshot, Step
 
@@ -38,29 +40,26 @@ class History:
         """Whether steps by hand lead here, so that the settings alone do not."""
         return any(index < self.now.index for index in self._by_hand)
 
-    def upcoming(self) -> Step | None:
-        return self._by_hand.get(self.now.index) or next_step(self.problem, self.now)
-
     def forward(self) -> bool:
         """Take the next step, if there is one."""
-        if step := self.upcoming():
-            self._arrive(take(step, self.problem, self.now))
-        return step is not None
+        method, now = self.problem.method, self.now
+        if step := self._by_hand.get(now.index):
+            after = method.step_by_hand(self.problem, now, step)
+        else:
+            after = next(method.steps(self.problem, now), None)
+        if after:
+            self._arrive(after)
+        return after is not None
 
     def by_hand(self, step: Step) -> None:
-        """Take this step now. What came after the present moment is forgotten."""
-        if not np.isfinite(self.now.values).all():
-            return  # no sweep can start from infinity
-        if self.now.converged and step is Step.IMPROVE:
-            return  # there is nothing left to better
-        here = self.now.index
-        after = take(step, self.problem, self.now)
-        self._checkpoints = [kept for kept in self._checkpoints if kept.index <= here]
-        self._by_hand = {index: kept for index, kept in self._by_hand.items() if index < here}
-        if step is not next_step(self.problem, self.now):
-            self._by_hand[here] = step
-        self.length = here
-        self._arrive(after)
+        """Take this step now, if it can be taken. What came after the present is forgotten."""
+        method, now = self.problem.method, self.now
+        if after := method.step_by_hand(self.problem, now, step):
+            self._checkpoints = [kept for kept in self._checkpoints if kept.index <= now.index]
+            self._by_hand = {at: kept for at, kept in self._by_hand.items() if at < now.index}
+            self._by_hand[now.index] = step
+            self.length = now.index
+            self._arrive(after)
 
     def go_to(self, index: int) -> None:
         index = min(max(index, 0), self.length)
@@ -77,18 +76,10 @@ class History:
         if self.now.step is not Step.ITERATE_VALUES:
             self.go_to(self.now.round_start)
 
-    def size(self) -> int:
+    def _size(self) -> int:
         """The bytes held in checkpoints, which share many of their arrays."""
-        arrays = {
-            id(array): array.nbytes if array.ndim == 1 else 0
-            for kept in self._checkpoints
-            for array in (
-                *(kept.values, kept.before, kept.basis, kept.policy, kept.old_policy),
-                *(kept.in_round.values, kept.across_rounds.values),
-            )
-            if array is not None
-        }
-        return sum(arrays.values())
+        sizes = {id(a): a.nbytes for kept in self._checkpoints for a in _arrays_in(kept)}
+        return sum(sizes.values())
 
     def _arrive(self, snapshot: Snapshot) -> None:
         if snapshot.index > self.length:
@@ -100,7 +91,7 @@ class History:
             insort(kept, snapshot, key=_index)
         could_be_over = len(kept) * 6 * snapshot.values.nbytes > self._budget
         while len(kept) > MOST_CHECKPOINTS or (
-            could_be_over and len(kept) > 2 and self.size() > self._budget
+            could_be_over and len(kept) > 2 and self._size() > self._budget
         ):
             self._drop_a_checkpoint()
 
@@ -110,6 +101,16 @@ class History:
         gap_left_behind = indices[2:] - indices[:-2]
         distance = np.abs(indices[1:-1] - self.now.index)
         del self._checkpoints[1 + int(np.argmax(distance / gap_left_behind))]
+
+
+def _arrays_in(item: object) -> Iterator[Floats]:
+    if isinstance(item, Snapshot | Policy):
+        item = msgspec.structs.astuple(item) if isinstance(item, Snapshot) else item.array
+    if isinstance(item, tuple):
+        for each in item:
+            yield from _arrays_in(each)
+    elif isinstance(item, np.ndarray) and 0 not in item.strides:  # one number, broadcast
+        yield item
 
 
 def _index(snapshot: Snapshot) -> int:

@@ -7,14 +7,15 @@ from typing import Any
 
 import scipy
 
-from bellcab.dp.algorithms import run
-from bellcab.exact.answer import at_start, prospects
+from bellcab.exact.evaluation import prospects
 from bellcab.mdp.arrays import Floats, Ints
 from bellcab.mdp.bellman import action_values, greedy
+from bellcab.mdp.policy import Stochastic
 from bellcab.runs.records import as_record
+from bellcab.runs.scenario import problem_for
 from bellcab.runs.verdicts import Verdict, caveats, unreachable_goal, verdict
 from bellcab.solving.problem import Problem
-from bellcab.solving.settings import Settings
+from bellcab.solving.settings import SolverSettings
 from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.world import World
 
@@ -22,7 +23,7 @@ from bellcab.worlds.world import World
 @dataclass(frozen=True, eq=False)
 class Solution:
     world: World
-    settings: Settings
+    settings: SolverSettings
     gamma: float
     snapshot: Snapshot  # the run's last
     optimal: bool  # checked against the exact answer, never inferred from Δ
@@ -44,8 +45,8 @@ class Solution:
 
     @property
     def q(self) -> Floats:
-        """One step ahead of `values`, at [state, action]."""
-        model = self.world.problem(self.settings).model
+        """One step ahead of `values`, shape (S, A)."""
+        model = problem_for(self.world, self.settings).model
         return action_values(model, self.values, self.gamma).T
 
     @property
@@ -71,26 +72,26 @@ class Solution:
         }
 
 
-def solve_world(world: World, settings: Settings) -> Solution:
-    problem = world.problem(settings)
+def solve_world(world: World, settings: SolverSettings) -> Solution:
+    problem = problem_for(world, settings)
     prepare_to_time(problem)
     began = time.perf_counter()
-    [last] = deque(run(problem), maxlen=1)
+    [last] = deque(problem.run(), maxlen=1)
     seconds = time.perf_counter() - began
 
-    truth = problem.truth()
-    if last.policy.ndim == 2:  # stopped before the first improvement
-        last = last.but(policy=greedy(action_values(problem.model, last.values, problem.gamma)))
-    optimal = truth.is_optimal(last.policy)
-    ahead = prospects(world.model, last.policy, world.time_limit)
+    optimum = problem.optimum
+    if isinstance(last.pi, Stochastic):  # stopped before the first improvement
+        last = last.but(pi=greedy(action_values(problem.model, last.values, problem.gamma)))
+    optimal = optimum.is_optimal(last.pi)
+    ahead = prospects(world.model, last.pi, world.time_limit)
     return Solution(
         world,
         settings,
         problem.gamma,
         last,
         optimal,
-        truth.max_error(last.values),
-        at_start(world.model, last.values),
+        optimum.max_error(last.values),
+        world.model.at_start(last.values),
         ahead.expected_return,
         ahead.success_rate,
         seconds,

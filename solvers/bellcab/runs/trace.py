@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bellcab.exact.answer import Answer
-from bellcab.mdp.arrays import Policy
+from bellcab.exact.optimum import Optimum
+from bellcab.mdp.policy import Policy
 from bellcab.solving.snapshot import Snapshot, Step
 
 Points = NDArray[np.void]
@@ -23,8 +23,8 @@ MOST_POINTS = 8192
 
 
 class Trace:
-    def __init__(self, truth: Answer) -> None:
-        self.truth = truth
+    def __init__(self, optimum: Optimum) -> None:
+        self.optimum = optimum
         self._points = np.zeros(MOST_POINTS, POINT)
         self._count = 0
         self._graded: Policy | None = None
@@ -48,7 +48,7 @@ class Trace:
             *(snapshot.index, snapshot.sweeps, snapshot.improvements, snapshot.round_sweeps),
             snapshot.changed if snapshot.step is Step.IMPROVE else -1,
             snapshot.delta if snapshot.round_sweeps else np.nan,
-            self.truth.max_error(snapshot.values),
+            self.optimum.max_error(snapshot.values),
         )
         self._count += 1
 
@@ -60,9 +60,9 @@ class Trace:
         return next((since for turn, since in reversed(self._turns) if turn <= index), None)
 
     def _grade(self, snapshot: Snapshot) -> None:
-        known, policy = self._graded, snapshot.policy
-        if known is None or not (known is policy or np.array_equal(known, policy)):
-            optimal = self.truth.is_optimal(policy)
+        known, policy = self._graded, snapshot.pi
+        if known != policy:
+            optimal = self.optimum.is_optimal(policy)
             if optimal != (self.optimal_from_sweep(snapshot.index) is not None):
                 self._turns.append((snapshot.index, snapshot.sweeps if optimal else None))
         self._graded = policy

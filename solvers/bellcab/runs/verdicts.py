@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.mdp.arrays import difference, some_action
+from bellcab.mdp.arrays import any_action, difference
 from bellcab.mdp.graph import can_reach
 from bellcab.mdp.model import Model
 from bellcab.solving.problem import Problem
+from bellcab.solving.settings import SWEEP_OPTIONS, SolverSettings
 from bellcab.solving.snapshot import Snapshot, StopReason
 
 FAR_OFF = 0.01  # of the largest value
@@ -33,8 +34,8 @@ def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
             "Stopped", f"Out of rounds; the policy is {'' if optimal else 'not '}optimal."
         )
 
-    truth = problem.truth()
-    error, far = truth.max_error(last.values), FAR_OFF * truth.scale + settings.theta
+    optimum = problem.optimum
+    error, far = optimum.max_error(last.values), FAR_OFF * optimum.scale + settings.theta
     if optimal and (error <= far or settings.ignore_done):
         return Verdict("Converged", "No action can be bettered: optimal.")
     if optimal:
@@ -50,8 +51,8 @@ def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
 
 def _held_up_by_a_loop(problem: Problem, last: Snapshot, far: float) -> bool:
     """A loop that pays nothing keeps any value that is too high, however fine θ is."""
-    too_high = difference(last.values, problem.truth().values) > far
-    return bool((too_high & problem.can_idle).any()) or last.delta == 0
+    too_high = difference(last.values, problem.optimum.values) > far
+    return bool((too_high & problem.loops.can_idle).any()) or last.delta == 0
 
 
 def caveats(problem: Problem, last: Snapshot) -> list[str]:
@@ -62,13 +63,16 @@ def caveats(problem: Problem, last: Snapshot) -> list[str]:
         notes.append(f"At γ = 1, {infinite:,} of the states have unbounded values.")
     if last.converged and last.sweeps and problem.settings.theta <= last.delta < np.inf:
         notes.append(f"θ is finer than floating point: Δ stopped at {last.delta:.1e}.")
-    if problem.settings.method == "exact" and problem.settings.has_sweep_options:
-        notes.append("Method exact has no sweeps, so the sweep options did nothing.")
+    settings, usual = problem.settings, SolverSettings()
+    if not settings.stepwise and any(
+        getattr(settings, o) != getattr(usual, o) for o in SWEEP_OPTIONS
+    ):
+        notes.append(f"Method {settings.method} has no sweeps, so the sweep options did nothing.")
     return notes
 
 
 def unreachable_goal(model: Model) -> list[str]:
     starts = model.start > 0
-    cut_off = int((starts & ~can_reach(some_action(model.winning > 0), model.transitions)).sum())
+    cut_off = int((starts & ~can_reach(any_action(model.winning > 0), model.transitions)).sum())
     where = "the start" if starts.sum() == 1 else f"{cut_off:,} of the {starts.sum():,} starts"
     return [f"The goal cannot be reached from {where}."] if cut_off else []

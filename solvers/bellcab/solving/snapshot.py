@@ -1,13 +1,17 @@
 """One moment of a run. Snapshots never change, so any thread may keep and read one."""
 
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
+import msgspec
 import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
 
-from bellcab.mdp.arrays import Floats, Policy
+from bellcab.exact.optimum import Optimum
+from bellcab.mdp.arrays import Floats
+from bellcab.mdp.policy import Deterministic, Policy
 
 
 class Step(Enum):
@@ -20,8 +24,6 @@ class Step(Enum):
 
 
 class StopReason(Enum):
-    """Why a run is over."""
-
     CONVERGED = "converged"
     ROUNDS = "did the rounds asked for"
     UNBOUNDED = "a start's value is infinite"
@@ -29,34 +31,19 @@ class StopReason(Enum):
     CYCLING = "the values go round in a cycle"
 
 
-class Milestone(NamedTuple):
-    sweeps: int
-    delta: float
+class RoundEnd(Enum):
+    BELOW_THETA = "Δ is below θ"
+    SWEEPS_DONE = "did the sweeps asked for"
+    DIVERGES = "this policy never finishes"
+    STALLED = "Δ can fall no further"
 
 
-class CycleDetector(NamedTuple):
-    """Notices values coming back to where they have been (Brent's method).
-
-    That happens when θ is finer than floating point, or in a loop that pays nothing at γ = 1.
-    """
-
-    values: Floats | None = None
-    passed: int = 0
-    returned: bool = False
-
-    def passing(self, values: Floats) -> "CycleDetector":
-        if self.values is not None and np.all(abs(values - self.values) <= 1e-14 * abs(values)):
-            return self._replace(returned=True)
-        moves_up = self.passed & (self.passed + 1) == 0  # at each power of two
-        return CycleDetector(values if moves_up else self.values, self.passed + 1)
-
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    values: Floats
-    policy: Policy
+class Snapshot(Struct, frozen=True, eq=False, dict=True):
+    values: Floats  # (S,)
+    pi: Policy
     step: Step = Step.START  # what made this snapshot
     stop: StopReason | None = None
+    q: Floats | None = None  # (A, S), if the method keeps its own
 
     index: int = 0  # steps so far
     sweeps: int = 0
@@ -64,45 +51,51 @@ class Snapshot:
     round_start: int = 0  # the index of the last improvement
     round_sweeps: int = 0  # sweeps since then
     backed_up: int = 0  # states done, in a sweep that is being taken one state at a time
-
     delta: float = np.inf  # the largest change in the last whole sweep
-    diverging: bool = False  # γ = 1, and the policy that was swept loops for ever at a price
-    changed: int = 0  # actions that the last improvement changed
 
-    before: Floats | None = None  # the values from which the last sweep started
-    basis: Floats | None = None  # the values for which the policy is greedy
-    old_policy: Policy | None = None
-
-    milestone: Milestone | None = None  # from which the rate of progress is measured
-    in_round: CycleDetector = CycleDetector()  # noqa: RUF009 (immutable)
-    across_rounds: CycleDetector = CycleDetector()  # noqa: RUF009
+    old_values: Floats | None = None  # from which the last sweep started
+    old_pi: Policy | None = None
+    greedy_for: Floats | None = None  # the values from which the policy was chosen
+    private: Any = None  # the method's own
 
     def __post_init__(self) -> None:
-        self.values.flags.writeable = self.policy.flags.writeable = False
+        self.values.flags.writeable = False
+
+    @property
+    def policy(self) -> NDArray[Any]:
+        """An action a state, shape (S,); or probabilities, shape (S, A)."""
+        return self.pi.array
 
     @property
     def converged(self) -> bool:
         return self.stop is StopReason.CONVERGED
 
     @property
-    def sweep_start(self) -> Floats:
-        """The values that the next sweep reads; it may be one that is already under way."""
-        return self.before if self.backed_up and self.before is not None else self.values
+    def changed(self) -> int:
+        """How many actions the last improvement changed."""
+        if isinstance(self.old_pi, Deterministic):
+            return int(np.count_nonzero(self.policy != self.old_pi.array))
+        return len(self.values) if self.old_pi else 0
 
     @cached_property
     def value_range(self) -> tuple[float, float]:
-        """Over all states whose values are finite."""
+        """The least and the greatest finite value."""
         finite = self.values[np.isfinite(self.values)]
         return (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
 
     def then(self, step: Step, **changes: Any) -> "Snapshot":
         """The snapshot that this step leads to."""
-        return self.but(**{"step": step, "index": self.index + 1, "stop": None, **changes})
+        return self.but(step=step, index=self.index + 1, stop=None, **changes)
 
     def but(self, **changes: Any) -> "Snapshot":
-        """`dataclasses.replace`, which would take half as long as a sweep of Taxi."""
-        new = object.__new__(Snapshot)
-        new.__dict__.update(self.__dict__, **changes)
-        new.__dict__.pop("value_range", None)
-        new.__post_init__()
-        return new
+        """A copy with these fields changed."""
+        return msgspec.structs.replace(self, **changes)
+
+
+def exact_snapshot(optimum: Optimum, after: Snapshot | None = None) -> Snapshot:
+    """The right answer, as the end of a run."""
+    values, starts = optimum.values, optimum.model.start > 0
+    stop = StopReason.UNBOUNDED if np.isinf(values[starts]).any() else StopReason.CONVERGED
+    changes = {"values": values, "pi": optimum.policy, "greedy_for": values, "backed_up": 0}
+    after = after or Snapshot(values, optimum.policy)
+    return after.then(Step.SOLVE_EXACTLY, **changes).but(stop=stop)

@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import gymnasium
 from gymnasium.envs.toy_text.frozen_lake import MAPS, generate_random_map
 
-from bellcab import parsing
 from bellcab.errors import InputError, quote
 from bellcab.parsing import as_text
 from bellcab.text import decode, filled_lines, read_bytes
@@ -42,7 +41,7 @@ def _desc(name: str, raw: Any) -> list[str] | None:
 
 _TAXI = with_defaults(taxi.OPTIONS, max_episode_steps=200)
 _LAKE = (
-    Option("map_name", "4x4", parsing.choice("4x4", "8x8", "none"), "4x4, 8x8, or none for random"),
+    Option("map_name", "4x4", Literal["4x4", "8x8", "none"], "4x4, 8x8, or none for random"),
     Option("desc", None, _desc, "your own map, as SFFF/FHFH/FFFH/HFFG"),
     *with_defaults(lake.OPTIONS, max_episode_steps=100),
 )
@@ -84,17 +83,14 @@ def built_in_name(name: str) -> str | None:
     return key if key in NAMED else None
 
 
-def load_world(
-    name: str,
-    options: Mapping[str, Any] | None = None,
-    seed: int | None = None,
-    may_import: bool = False,
-) -> World:
-    """The world that a name, a path or a map's text stands for.
+def load_world(spec: WorldSpec, may_import: bool = False) -> World:
+    """The world of a spec whose name may also be a path, or a map's text.
 
     `may_import` allows `module:Env-v0`, which runs code: only for a name the user typed.
     """
-    spec = WorldSpec(name, dict(options or {}), seed)
+    name = spec.name
+    if spec.map is not None:
+        return build(spec)
     if "\n" in name:
         return replace(build(replace(spec, name="map", map=name)), name=name)
     # Not Path.exists, which raises on a name that is too long.

@@ -19,11 +19,19 @@ def span_around(total: int, room: int, focus: int) -> range:
 
 
 class Sprite(NamedTuple):
-    """Something to draw: a sprite named in the assets' `sprites.toml`."""
+    """Something to draw: it is named in the assets' `sprites.toml`."""
 
     name: str
     label: str = ""
     colour: int = 0  # which of the stand colours it takes
+
+
+class Move(NamedTuple):
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    done: bool
 
 
 class Place(NamedTuple):
@@ -86,6 +94,9 @@ class Layout:
     def action_at_hand(self, state: int) -> int | None:
         """The action that `enter` takes in play."""
         return None
+
+    def remark(self, move: Move) -> str:
+        return ""
 
     def slice_name(self, slice_: int) -> str:
         return ""

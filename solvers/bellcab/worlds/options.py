@@ -1,25 +1,31 @@
 """A world's `--set` options."""
 
 from collections.abc import Mapping
+from inspect import isfunction
 from typing import Any, NamedTuple
 
-from bellcab import parsing
 from bellcab.errors import InputError, quote
+from bellcab.parsing import parse, whole_between
 
 
 class Option(NamedTuple):
     name: str
     default: Any
-    parse: parsing.Parser
+    kind: Any  # a type from `parsing`, or a function of the name and the raw value
     meaning: str
     needs: str = ""  # the flag without which it does nothing
 
+    def parse(self, raw: Any) -> Any:
+        return (
+            self.kind(self.name, raw) if isfunction(self.kind) else parse(self.name, raw, self.kind)
+        )
 
-def time_limit(default: int | None = None) -> Option:
-    def parse(name: str, raw: Any) -> int | None:
-        return None if str(raw).lower() == "none" else int(parsing.whole(1, 100_000)(name, raw))
 
-    return Option("max_episode_steps", default, parse, "the time limit, or none")
+def _steps_or_none(name: str, raw: Any) -> Any:
+    return None if str(raw).lower() == "none" else parse(name, raw, whole_between(1, 100_000))
+
+
+TIME_LIMIT = Option("max_episode_steps", None, _steps_or_none, "the time limit, or none")
 
 
 def with_defaults(options: tuple[Option, ...], **defaults: Any) -> tuple[Option, ...]:
@@ -33,7 +39,7 @@ def resolve(options: tuple[Option, ...], given: Mapping[str, Any]) -> dict[str, 
     for name, raw in given.items():
         if name not in known:
             raise InputError(f"this world has no option {quote(name)}: it has {', '.join(known)}")
-        values[name] = known[name].parse(name, raw)
+        values[name] = known[name].parse(raw)
     return values
 
 

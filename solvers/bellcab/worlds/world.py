@@ -1,6 +1,6 @@
 """What the rest of bellcab knows about a world."""
 
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,10 +10,8 @@ from gymnasium.envs.registration import EnvSpec
 
 from bellcab.errors import InputError
 from bellcab.mdp.model import Model
-from bellcab.solving.problem import Problem
-from bellcab.solving.settings import Settings
 from bellcab.worlds.gym.env import ModelEnv
-from bellcab.worlds.layout import Layout
+from bellcab.worlds.layout import Layout, Move
 from bellcab.worlds.spec import WorldSpec
 
 MOST_STATES = 2_000_000
@@ -46,14 +44,6 @@ DOWN = Action("down", "↓", (1, 0))
 LEFT = Action("left", "←", (0, -1))
 
 
-class Move(NamedTuple):
-    state: int
-    action: int
-    reward: float
-    next_state: int
-    done: bool
-
-
 class Words(NamedTuple):
     """How to speak of this world's episodes."""
 
@@ -65,10 +55,6 @@ class Words(NamedTuple):
     play: str = "play"
 
 
-def _no_remark(move: Move) -> str:
-    return ""
-
-
 @dataclass(frozen=True, eq=False)
 class World:
     title: str
@@ -78,7 +64,6 @@ class World:
     gamma: float = 0.99
     time_limit: int | None = None
     words: Words = field(default_factory=Words)
-    remark: Callable[[Move], str] = _no_remark  # why a move earned what it did
     # A state may hold more than the agent observes: its observation is state % observations.
     hidden_copies: int = 1
     gymnasium_spec: EnvSpec | None = None  # to play in, where Gymnasium made this world
@@ -102,9 +87,14 @@ class World:
         env = ModelEnv(self.model, self.observations)
         return gymnasium.wrappers.TimeLimit(env, self.time_limit) if self.time_limit else env
 
-    def problem(self, settings: Settings) -> Problem:
-        gamma = self.gamma if settings.gamma is None else settings.gamma
-        return Problem(self.model, gamma, settings)
+    def fits(self, spec: WorldSpec) -> bool:
+        """Whether loading this spec would give this world again."""
+        same_map = not self.generated or (self.spec.seed or 0) == (spec.seed or 0)
+        return same_map and (self.name, self.spec.options) == (spec.name, spec.options)
+
+    def remark(self, move: Move) -> str:
+        """Why a move earned what it did, if there is anything to say."""
+        return self.layout.remark(move) if self.layout else ""
 
     def describe(self, state: int) -> str:
         """Where a state is, in words; empty if there is no grid."""

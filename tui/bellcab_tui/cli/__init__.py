@@ -16,6 +16,8 @@ def main(argv: list[str] | None = None) -> int:
         return output.refuse(str(error))
     except KeyboardInterrupt:
         return 130
+    finally:
+        output.clear_progress()
 
 
 def _run(argv: list[str], output: Output) -> int:

@@ -1,41 +1,19 @@
-"""Which options each command takes. Their values are checked by the library's `Settings`."""
+"""Which options each command takes. Their values are checked by the library's `Scenario`."""
 
 import argparse
 from typing import Any, NoReturn
 
-OPTIONS = {
-    "--method": ("pi|vi|exact", "policy iteration, value iteration, or straight to the answer"),
-    "--gamma": ("G", "discount, 0 to 1 (default: the world's)"),
-    "--theta": ("T", "sweeps stop when the largest change is below T (default: 1e-5)"),
-    "--sweep": ("in-place|synchronous", "the order of updates (default: in-place)"),
-    "--eval-sweeps": ("K", "exactly K evaluation sweeps a round"),
-    "--rounds": ("N", "stop after N improvements"),
-    "--init": ("zeros|random", "the first values (default: zeros)"),
-    "--ignore-done": ("", "carry value across an episode's end, as many tutorials do by mistake"),
-    "--set": ("KEY=VALUE", "a world's option; repeatable; `bellcab worlds` lists them"),
-    "--seed": ("N", "for random values, generated cities and episodes"),
-    "--at": ("N", "open just after sweep N; iN is after improvement N, and end is the end"),
-    "--state": ("S", "put the cursor, and the first episode's start, on state S"),
-    "--load": ("FILE", "show your own values, Q-table or policy, and go on from it"),
-    "--kind": ("values|q|policy", "what the table is, if it could be two things"),
-    "--json": ("", "print one JSON object"),
-    "--out": ("FILE", "write the result to a file"),
-    "--ascii": ("", "use no other characters"),
-}
-_SWEEPS = "--gamma --theta --eval-sweeps --rounds --init --ignore-done --set --seed"
-COMMANDS = {
-    "open": ("[WORLD]", "open the app", f"--method --sweep {_SWEEPS} --at --state --load --kind"),
-    "solve": ("[WORLD]", "print the result", f"--method --sweep {_SWEEPS} --json --out"),
-    "compare": ("[WORLD]", "the methods side by side", f"{_SWEEPS} --json --out"),
-    "check": ("FILE [WORLD]", "grade a table", "--gamma --kind --set --seed --json"),
-    "lesson": ("[NAME | FILE]", "list the lessons, or open one", ""),
-    "worlds": ("", "list the worlds and their options", ""),
-}
-OUT_HELP = {
-    "solve": "save values, Q and policy as .npz, .csv or .json",
-    "compare": "save as .csv or .json",
-}
+from bellcab.solving.methods import METHODS
+
 WORLD_HELP = "taxi (the default), lake, cliff, city:12x8, a map file...: see `bellcab worlds`"
+OVERVIEW = """Watch dynamic programming solve Taxi, then drive.
+
+  bellcab [WORLD]               open the app
+  bellcab solve [WORLD]         print the result
+  bellcab compare [WORLD]       the methods side by side
+  bellcab check FILE [WORLD]    grade a table
+  bellcab lesson [NAME | FILE]  list the lessons, or open one
+  bellcab worlds                list the worlds and their options"""
 
 
 class UsageError(Exception):
@@ -43,6 +21,14 @@ class UsageError(Exception):
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(
+            argument_default=argparse.SUPPRESS,  # so that the defaults stay in the library alone
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            **settings,
+        )
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}: see `{self.prog} --help`")
 
@@ -56,44 +42,61 @@ class _Version(argparse.Action):
 
 
 def parse_arguments(argv: list[str]) -> dict[str, Any]:
-    """Only what was given, so that the defaults stay in one place."""
+    """The `command`, and only those arguments that were given."""
     argv = [word for word in argv if word != "--ascii"]  # `main` has seen it, wherever it stood
-    named = bool(argv) and argv[0] in COMMANDS and argv[0] != "open"
+    commands = command_parsers()
+    named = bool(argv) and argv[0] in commands.keys() - {"open"}
     command = argv[0] if named else "open"
-    positionals, summary, options = COMMANDS[command]
-    program = f"bellcab {command}" if named else "bellcab"
-    parser = _Parser(
-        program,
-        usage=f"{program} {positionals} [options]",
-        description=f"{summary.capitalize()}." if named else _overview(),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        argument_default=argparse.SUPPRESS,
-        allow_abbrev=False,
+    # The subparser is called directly, since only then may WORLD stand among the options.
+    return vars(commands[command].parse_intermixed_args(argv[named:])) | {"command": command}
+
+
+def command_parsers() -> dict[str, _Parser]:
+    common, file, world, method, sweeps, kind, report = (_Parser(add_help=False) for _ in range(7))
+    common.add_argument("--ascii", action="store_true", help="use no other characters")
+    common.add_argument("--version", nargs=0, action=_Version, help="show the version and exit")
+    file.add_argument("file", metavar="FILE", help=".npy, .npz, .csv, .txt, .json or .pkl")
+    kind.add_argument(
+        "--kind", metavar="values|q|policy", help="what the table is, if it could be two things"
     )
-    if command == "check":
-        parser.add_argument("file", metavar="FILE", help=".npy, .npz, .csv, .txt, .json or .pkl")
-    if command == "lesson":
-        parser.add_argument(
-            "lesson", metavar="NAME | FILE", nargs="?", help="a name, number or path"
-        )
-    if "WORLD" in positionals:
-        parser.add_argument("world", metavar="WORLD", nargs="?", help=WORLD_HELP)
-    for option in [*options.split(), "--ascii"]:
-        metavar, text = OPTIONS[option]
-        text = OUT_HELP[command] if option == "--out" else text
-        if metavar:
-            action = "append" if option == "--set" else "store"
-            parser.add_argument(option, metavar=metavar, help=text, action=action)
-        else:
-            parser.add_argument(option, help=text, action="store_true")
-    parser.add_argument("--version", nargs=0, action=_Version, help="show the version and exit")
-    given = vars(parser.parse_intermixed_args(argv[named:]))
-    return given | {"command": command}
+    report.add_argument("--json", action="store_true", help="print one JSON object")
 
+    add = world.add_argument
+    add("world", metavar="WORLD", nargs="?", help=WORLD_HELP)
+    add("--gamma", metavar="G", help="discount, 0 to 1 (default: the world's)")
+    add("--set", metavar="KEY=VALUE", action="append", help="an option that `bellcab worlds` lists")
+    add("--seed", metavar="N", help="for random values, generated cities and episodes")
 
-def _overview() -> str:
-    lines = [
-        f"  {f'bellcab {name} {positionals}'.replace(' open', ''):<30}{summary}"
-        for name, (positionals, summary, _) in COMMANDS.items()
-    ]
-    return "\n".join(["Watch dynamic programming solve Taxi, then drive.", "", *lines])
+    add = method.add_argument
+    add("--method", metavar="|".join(METHODS), help=", ".join(m.title for m in METHODS.values()))
+    add("--sweep", metavar="in-place|synchronous", help="the order of updates (default: in-place)")
+
+    add = sweeps.add_argument
+    add("--theta", metavar="T", help="sweeps stop when no change is as large as T (default: 1e-5)")
+    add("--eval-sweeps", metavar="K", help="exactly K evaluation sweeps a round")
+    add("--rounds", metavar="N", help="stop after N improvements")
+    add("--init", metavar="zeros|random", help="the first values (default: zeros)")
+    add("--ignore-done", action="store_true", help="carry value across an ending, a common mistake")
+
+    commands = _Parser(prog="bellcab").add_subparsers()
+
+    def command(name: str, usage: str, description: str, *parents: _Parser) -> Any:
+        program = "bellcab" if name == "open" else f"bellcab {name}"
+        usage = f"{program} {usage} [options]"
+        return commands.add_parser(
+            name, prog=program, usage=usage, description=description, parents=[*parents, common]
+        ).add_argument
+
+    add = command("open", "[WORLD]", OVERVIEW, world, method, sweeps, kind)
+    add("--at", metavar="N", help="open after sweep N; iN is after improvement N, end is the end")
+    add("--state", metavar="S", help="put the cursor, and the first episode's start, on state S")
+    add("--load", metavar="FILE", help="show your own values, Q-table or policy, and go on from it")
+    add = command("solve", "[WORLD]", "Print the result.", world, method, sweeps, report)
+    add("--out", metavar="FILE", help="save values, Q and policy as .npz, .csv or .json")
+    add = command("compare", "[WORLD]", "The methods side by side.", world, sweeps, report)
+    add("--out", metavar="FILE", help="save as .csv or .json")
+    command("check", "FILE [WORLD]", "Grade a table.", file, world, kind, report)
+    add = command("lesson", "[NAME | FILE]", "List the lessons, or open one.")
+    add("lesson", metavar="NAME | FILE", nargs="?", help="a name, number or path")
+    command("worlds", "", "List the worlds and their options.")
+    return commands.choices

@@ -8,53 +8,53 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import bellcab
-from bellcab.checking.report import Report
-from bellcab.checking.submissions import check_submission, world_for
 from bellcab.errors import InputError
-from bellcab.files.reading import read_submission
-from bellcab.files.saving import SUFFIXES
+from bellcab.files.saving import SUFFIXES, save_tables
 from bellcab.files.writing import check_target, write_atomically
 from bellcab.game.lessons import Lesson, load_lesson, shipped_lessons
 from bellcab.parsing import assignments
 from bellcab.progress import listening
 from bellcab.runs.comparison import compare_methods
+from bellcab.runs.scenario import Scenario
 from bellcab.runs.solution import solve_world
-from bellcab.solving.settings import Settings
 from bellcab.solving.snapshot import StopReason
 from bellcab.worlds.catalog import NAMED
 from bellcab_tui.cli import summaries
 from bellcab_tui.cli.output import Output
 from bellcab_tui.session.setup import Setup
 
+if TYPE_CHECKING:
+    from bellcab.checking.report import Report
+
 Given = dict[str, Any]
 
 
 def solve(given: Given, output: Output) -> int:
-    as_json, out = given.pop("json", False), given.pop("out", None)
-    settings = Settings.for_solving(**_with_options(given))
+    as_json, out, scenario = given.get("json"), given.get("out"), _scenario(given, watched=False)
     if out is not None:
-        check_target(Path(out), SUFFIXES, Path(settings.world))
+        check_target(Path(out), SUFFIXES, Path(scenario.world.name))
     with listening(output.progress):
-        solution = solve_world(Setup.of(settings, may_import=True).world, settings)
+        world, problem, *_ = Setup.of(scenario, may_import=True)
+        solution = solve_world(world, scenario.settings)
         if out is not None:
-            bellcab.save(solution, out)
+            save_tables(Path(out), world, problem, solution.snapshot)
     output.say(*[json.dumps(solution.to_dict())] if as_json else summaries.solution(solution))
     return int(solution.snapshot.stop is StopReason.UNBOUNDED)
 
 
 def compare(given: Given, output: Output) -> int:
-    as_json, out = given.pop("json", False), given.pop("out", None)
-    settings = Settings(**_with_options(given))
-    suffix = out is not None and check_target(Path(out), (".csv", ".json"), Path(settings.world))
+    as_json, out, scenario = given.get("json"), given.get("out"), _scenario(given)
+    suffix = out is not None and check_target(
+        Path(out), (".csv", ".json"), Path(scenario.world.name)
+    )
     with listening(output.progress):
-        world, problem, _ = Setup.of(settings, may_import=True)
+        world, problem, *_ = Setup.of(scenario, may_import=True)
         standings = compare_methods(problem)
     runs = [standing.to_dict() for standing in standings]
     document = json.dumps({"world": world.name, "gamma": problem.gamma, "runs": runs})
-    if suffix:
+    if out is not None:
         text = document if suffix == ".json" else _as_csv(runs)
         write_atomically(Path(out), lambda file: file.write(text.encode()))
     output.say(*[document] if as_json else summaries.comparison(world, problem, standings))
@@ -62,10 +62,9 @@ def compare(given: Given, output: Output) -> int:
 
 
 def check(given: Given, output: Output) -> int:
-    as_json = given.pop("json", False)
     with listening(output.progress):
-        report, _ = _graded(given.pop("file"), given)
-    output.say(*[json.dumps(report.to_dict())] if as_json else summaries.report(report))
+        report = _graded(given["file"], given)
+    output.say(*[json.dumps(report.to_dict())] if "json" in given else summaries.report(report))
     return int(not report.optimal)
 
 
@@ -82,7 +81,7 @@ def lesson(given: Given, output: Output) -> int:
     # Every stop is tried now, and the first last, so that none fails in front of a class.
     for number, stop in reversed(list(enumerate(chosen.stops, 1))):
         try:
-            setup = Setup.of(stop.settings, may_import=False, known=setup and setup.world)
+            setup = Setup.of(stop.scenario, may_import=False, known=setup and setup.world)
         except InputError as error:
             raise InputError(f"stop {number} of the lesson: {error}") from None
     assert setup
@@ -92,13 +91,15 @@ def lesson(given: Given, output: Output) -> int:
 def open_app(given: Given, output: Output) -> int:
     with listening(output.progress):
         if "load" in given:
-            report, settings = _graded(given.pop("load"), given)
+            report = _graded(given["load"], given)
             world = replace(report.world, notes=report.notes)
-            setup = Setup(world, world.problem(settings), report)
+            found = {"world": world.name, "options": world.spec.options, "seed": world.spec.seed}
+            scenario = Scenario.parse(given | found | {"gamma": report.gamma})
+            setup = Setup.of(scenario, may_import=False, known=world)._replace(report=report)
         elif "kind" in given:
             raise InputError("--kind says what the table of --load is: give --load FILE too")
         else:
-            setup = Setup.of(Settings(**_with_options(given)), may_import=True)
+            setup = Setup.of(_scenario(given), may_import=True)
     return _launch(setup, output)
 
 
@@ -112,25 +113,21 @@ def _launch(setup: Setup, output: Output, lesson: Lesson | None = None) -> int:
     launch(setup, lesson, output.ascii_only)
 
 
-def _graded(file: str, given: Given) -> tuple[Report, Settings]:
-    kind, name = given.pop("kind", None), given.get("world")
-    settings = Settings(**_with_options(given))
+def _graded(file: str, given: Given) -> "Report":
+    # Only a table to check needs these, and the app launches sooner without them.
+    from bellcab.checking.submissions import check_submission, world_for
+    from bellcab.files.reading import read_submission
+
+    name, scenario = given.get("world"), _scenario(given)
     if file in NAMED and name and not Path(file).exists():
         raise InputError(f"the file comes first: bellcab check {name} {file}")
     submission = read_submission(Path(file))
-    world = world_for(submission, name, settings.options, settings.seed)
-    report = check_submission(submission, world, settings.gamma, kind)
-    return report, replace(
-        settings,
-        world=world.name,
-        options=world.spec.options,
-        seed=world.spec.seed,
-        gamma=report.gamma,
-    )
+    world = world_for(submission, name, scenario.world.options, scenario.world.seed)
+    return check_submission(submission, world, scenario.settings.gamma, given.get("kind"))
 
 
-def _with_options(given: Given) -> Given:
-    return {"options": assignments(given.pop("set", []))} | given
+def _scenario(given: Given, watched: bool = True) -> Scenario:
+    return Scenario.parse(given | {"options": assignments(given.get("set", []))}, watched)
 
 
 def _as_csv(rows: list[dict[str, Any]]) -> str:

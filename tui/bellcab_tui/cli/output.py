@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from typing import TextIO
+from typing import Any, TextIO
 
 from bellcab_tui.plain import in_ascii, printable
 
@@ -18,7 +18,7 @@ class Output:
     def __init__(self, ascii_only: bool) -> None:
         self.asked_for_ascii = ascii_only
         self._progress_due = time.monotonic() + PATIENCE
-        self._progress_width = 0
+        self._status: Any = None  # Rich's, which is imported only for work that takes long
 
     @property
     def ascii_only(self) -> bool:
@@ -42,17 +42,19 @@ class Output:
         return 2
 
     def progress(self, doing: str) -> None:
-        if time.monotonic() >= self._progress_due and sys.stderr and sys.stderr.isatty():
-            self._progress_due = time.monotonic() + 0.1
-            self._overwrite(f"{doing}...")
+        if self._status:
+            self._status.update(doing)
+        elif time.monotonic() >= self._progress_due and sys.stderr and sys.stderr.isatty():
+            from rich.console import Console
+
+            spinner = "line" if self.ascii_only else "dots"
+            self._status = Console(stderr=True).status(doing, spinner=spinner)
+            self._status.start()
 
     def clear_progress(self) -> None:
-        if self._progress_width:
-            self._overwrite("")
-
-    def _overwrite(self, text: str) -> None:
-        _write(sys.stderr, f"\r{text:<{self._progress_width}}\r")
-        self._progress_width = len(text)
+        if self._status:
+            self._status.stop()
+            self._status = None
 
 
 def _write(stream: TextIO | None, text: str) -> OSError | None:

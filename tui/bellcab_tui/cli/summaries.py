@@ -2,11 +2,10 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bellcab.checking.interpreting import CALLED
-from bellcab.checking.report import Report
 from bellcab.game.lessons import Lesson
 from bellcab.parsing import as_text
 from bellcab.runs.comparison import Standing
@@ -15,8 +14,12 @@ from bellcab.solving.problem import Problem
 from bellcab.worlds.catalog import FORMS, NAMED
 from bellcab.worlds.layout import Layout, Place, span_around
 from bellcab.worlds.world import World
-from bellcab_tui.figures import brief, count, fit, percent
+from bellcab_tui.figures import brief, count, fit_number, percent
 from bellcab_tui.standings import standings_table
+from bellcab_tui.tables import table_lines
+
+if TYPE_CHECKING:
+    from bellcab.checking.report import Report
 
 MOST_ROWS, MOST_COLUMNS = 20, 12
 
@@ -25,8 +28,8 @@ def solution(solved: Solution) -> list[str]:
     world, settings = solved.world, solved.settings
     lead, reason = solved.verdict
     work = "solved exactly"
-    if settings.method != "exact":
-        work = f"{settings.method_name}, {settings.sweep}: {count(solved.sweeps, 'sweep')}"
+    if settings.stepwise:
+        work = f"{settings.title}, {settings.sweep}: {count(solved.sweeps, 'sweep')}"
         if solved.improvements:
             work += f", {count(solved.improvements, 'improvement')}"
     limit = f"within {world.time_limit} steps" if world.time_limit else "no time limit"
@@ -64,7 +67,7 @@ def _grids(solved: Solution, layout: Layout) -> list[str]:
 
             return ["".join(text(Place(slice_, r, c)) for c in columns) for r in rows]  # noqa: B023
 
-        values = grid(lambda s: fit(solved.values[s], 6), 7)
+        values = grid(lambda s: fit_number(solved.values[s], 6), 7)
         arrows = grid(lambda s: solved.world.actions[solved.policy[s]].sign, 2)
         about = [layout.slice_name(slice_)]
         if (len(rows), len(columns)) != (layout.rows, layout.columns):
@@ -81,11 +84,11 @@ def _grids(solved: Solution, layout: Layout) -> list[str]:
 def _first_states(solved: Solution) -> list[str]:
     n = len(solved.values)
     rows = [
-        f"{s:>5} {fit(solved.values[s], 9):>10} {solved.policy[s]:>7}"
+        (f"{s}", fit_number(solved.values[s], 9), f"{solved.policy[s]}")
         for s in range(min(n, MOST_ROWS))
     ]
     more = [f"and {n - MOST_ROWS:,} more: --json or --out gives them all"] if n > MOST_ROWS else []
-    return ["", "state      value  action", *rows, *more]
+    return ["", *table_lines([("state", "    value", "action"), *rows], ">>>"), *more]
 
 
 def comparison(world: World, problem: Problem, standings: Sequence[Standing]) -> list[str]:
@@ -95,7 +98,7 @@ def comparison(world: World, problem: Problem, standings: Sequence[Standing]) ->
     return [heading, *world.notes, *flag, "", *standings_table(standings, 80), "", key]
 
 
-def report(graded: Report) -> list[str]:
+def report(graded: "Report") -> list[str]:
     world, both = graded.world, (graded, graded.optimum)
     names = [action.name for action in world.actions]
 
@@ -103,16 +106,19 @@ def report(graded: Report) -> list[str]:
         return f"  state {number}" + (f" ({world.describe(number)})" if world.layout else "")
 
     lines = [
-        f"{_heading(world, graded.gamma)} · {CALLED[graded.kind]}",
+        f"{_heading(world, graded.gamma)} · {graded.title}",
         _verdicts(graded),
         *graded.notes,
     ]
     if graded.policy_optimal is not None:
+        rows = [
+            ("", "    yours", " optimal"),
+            ("expected return", *(brief(x.expected_return, 6) for x in both)),
+            ("success rate", *(percent(x.success_rate) for x in both)),
+        ]
         lines += [
             "",
-            f"{'':<16}{'yours':>13}{'optimal':>13}",
-            "expected return " + "".join(f"{brief(x.expected_return, 6):>13}" for x in both),
-            "success rate    " + "".join(f"{percent(x.success_rate):>13}" for x in both),
+            *table_lines(rows, "<>>"),
             f"optimal from {graded.optimal_starts:,} of {count(graded.starts, 'start')}",
         ]
     for code, message in graded.findings:
@@ -129,7 +135,7 @@ def report(graded: Report) -> list[str]:
     return lines
 
 
-def _verdicts(graded: Report) -> str:
+def _verdicts(graded: "Report") -> str:
     lead = "Optimal." if graded.optimal else "Not optimal."
     if graded.values_right is None:
         return lead

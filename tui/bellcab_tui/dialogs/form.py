@@ -13,11 +13,11 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, Static
 
 from bellcab.errors import InputError
-from bellcab.solving.settings import Settings
+from bellcab.runs.scenario import Scenario
 from bellcab_tui.plain import printable
 
 # `BellcabApp.open`: the settings, whether they may import code, on success, on refusal.
-Opener = Callable[[Settings, bool, Callable[[], object], Callable[[str], None]], None]
+Opener = Callable[[Scenario, bool, Callable[[], object], Callable[[str], None]], None]
 
 
 class Choice(Widget, can_focus=True):

@@ -1,10 +1,9 @@
 """The settings dialog."""
 
-from dataclasses import replace
-from typing import Any
-
 from textual.app import ComposeResult
 
+from bellcab.runs.scenario import Scenario
+from bellcab.solving.methods import METHODS
 from bellcab_tui.dialogs.form import Choice, Form, Opener, row, text_field
 from bellcab_tui.session.session import Session
 
@@ -14,11 +13,11 @@ class SettingsDialog(Form):
 
     def __init__(self, session: Session, open_with: Opener) -> None:
         super().__init__()
-        self.settings, self.world, self.open_with = session.settings, session.world, open_with
+        self.scenario, self.world, self.open_with = session.scenario, session.world, open_with
 
     def fields(self) -> ComposeResult:
-        now = self.settings
-        methods = {"pi": "policy iteration", "vi": "value iteration", "exact": "exact"}
+        now = self.scenario.settings
+        methods = {name: method.title for name, method in METHODS.items()}
         sweeps = {"in-place": "in place", "synchronous": "synchronous"}
         inits = {"zeros": "zeros", "random": "random"}
         dones = {"false": "respected", "true": "ignored (a common bug)"}
@@ -35,9 +34,8 @@ class SettingsDialog(Form):
         yield row("seed", text_field("seed", now.seed, "any"))
 
     def apply(self, values: dict[str, str]) -> None:
-        changes: dict[str, Any] = {name: text or None for name, text in values.items()}
-        changes["theta"] = changes["theta"] or type(self.settings).theta
+        world, state = self.scenario.world, self.scenario.moment.state
+        given = {"world": world.name, "options": world.options, "state": state}
+        scenario = Scenario.parse(given | {name: text for name, text in values.items() if text})
         # The world is the one that is open, so whatever it imports has been imported.
-        self.open_with(
-            replace(self.settings, at=None, **changes), True, self.action_close, self.complain
-        )
+        self.open_with(scenario, True, self.action_close, self.complain)

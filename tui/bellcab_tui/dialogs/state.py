@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from textual.app import ComposeResult
 
-from bellcab.parsing import whole
+from bellcab.parsing import parse, whole_between
 from bellcab_tui.dialogs.form import Form, row, text_field
 
 
@@ -20,5 +20,5 @@ class StateDialog(Form):
         yield row("state", text_field("state", None, f"0 to {self.last}"))
 
     def apply(self, values: dict[str, str]) -> None:
-        self.go_to(whole(0, self.last)("the state", values["state"]))
+        self.go_to(parse("the state", values["state"], whole_between(0, self.last)))
         self.action_close()

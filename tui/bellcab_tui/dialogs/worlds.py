@@ -1,8 +1,8 @@
 """The dialog that chooses a world and its options."""
 
 import shlex
-from dataclasses import replace
 
+from msgspec import structs
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
@@ -10,7 +10,9 @@ from textual.widgets.option_list import Option
 
 from bellcab.errors import InputError
 from bellcab.parsing import as_text, assignments
+from bellcab.runs.scenario import Scenario
 from bellcab.worlds.catalog import FORMS, NAMED
+from bellcab.worlds.spec import WorldSpec
 from bellcab_tui.dialogs.form import Form, Opener, row, text_field
 from bellcab_tui.plain import printable
 from bellcab_tui.session.session import Session
@@ -62,7 +64,8 @@ class WorldsDialog(Form):
         # The field shows a name without its control characters.
         same = values["world"] == printable(self.current).strip()
         name = self.current if same else values["world"]
-        settings = replace(self.settings, world=name, options=options, at=None, state=None)
-        if not same:
-            settings = replace(settings, gamma=None, init="zeros")
-        self.open_with(settings, True, self.action_close, self.complain)
+        settings = (
+            self.settings if same else structs.replace(self.settings, gamma=None, init="zeros")
+        )
+        scenario = Scenario(WorldSpec(name, options, settings.seed), settings)
+        self.open_with(scenario, True, self.action_close, self.complain)

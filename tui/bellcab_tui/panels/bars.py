@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import get_args
 
-from bellcab.game.lessons import TABS
+from bellcab.game.lessons import TabName
 from bellcab_tui.panels.canvas import Canvas, width_of
 from bellcab_tui.panels.look import BLACK, Ink
 
+TABS = get_args(TabName)
 Hint = tuple[str, str]  # a key, and what it does just now
 
 

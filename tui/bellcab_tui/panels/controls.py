@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from textual.geometry import Region
 
-from bellcab.exact.answer import Prospects
+from bellcab.exact.evaluation import Prospects
 from bellcab.mdp.arrays import Floats
 from bellcab.runs.trace import Points
 from bellcab.solving.problem import Problem
@@ -40,10 +40,10 @@ def draw_controls(
 ) -> None:
     look, settings, now = canvas.look, problem.settings, frame.snapshot
     canvas.title("Controls")
-    method = f"{settings.method_name}, {settings.sweep.replace('-', ' ')}"
+    method = f"{settings.title}, {settings.sweep.replace('-', ' ')}"
     if settings.eval_sweeps:
         method = f"policy iteration ×{settings.eval_sweeps}, {settings.sweep.replace('-', ' ')}"
-    canvas.button(1, 0, handles.open_settings, "exact" if settings.method == "exact" else method)
+    canvas.button(1, 0, handles.open_settings, method if settings.stepwise else settings.title)
     gamma, theta = brief(problem.gamma, 8), brief(settings.theta)
     x = canvas.button(
         1, 1, handles.open_settings, ("γ ", look.muted), gamma, ("  θ ", look.muted), theta
@@ -60,11 +60,11 @@ def draw_controls(
     )
     if frame.optimal_from_sweep is not None:
         canvas.footnote((f"policy optimal since sweep {frame.optimal_from_sweep}", Ink(look.good)))
-    elif frame.truth:
+    elif frame.optimum:
         canvas.footnote(("policy not optimal yet", look.muted))
     if canvas.height < 5 or not len(frame.points):
         return
-    if settings.method == "exact" and not now.sweeps:
+    if not settings.stepwise and not now.sweeps:
         canvas.paragraph(2, "There are no sweeps to watch: s chooses another method.", look.muted)
         return
     delta = brief(now.delta, 3) if now.sweeps else "none yet"

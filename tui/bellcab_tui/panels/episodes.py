@@ -88,7 +88,7 @@ def draw_match(canvas: Canvas, world: World, frame: MatchFrame) -> None:
         top = 2 + (canvas.height > len(parts) + 4)
         rows = [("discounted gap", gap.total), *((f"  {name}", part) for name, part in parts)]
         for y, (name, amount) in enumerate(rows, top):
-            amount = 0.0 if abs(amount) < 1e-12 * frame.truth.scale else amount
+            amount = 0.0 if abs(amount) < 1e-12 * frame.optimum.scale else amount
             canvas.line(1, y, (f"{name:<15}", look.muted), f"{brief(amount):>9}")
     elif not yours.end:
         mistakes = [judged.cost for judged in frame.judgements if judged.cost]

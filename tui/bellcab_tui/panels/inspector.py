@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.dp.explain import Backup, Term, backup, choices
+from bellcab.solving.explain import Backup, Term, choices
 from bellcab.solving.snapshot import Step
 from bellcab.worlds.layout import span_around
-from bellcab_tui.figures import brief, fit
+from bellcab_tui.figures import brief, fit_number
 from bellcab_tui.panels.canvas import Canvas, Span, width_of
 from bellcab_tui.panels.look import Ink
 from bellcab_tui.panels.scene import Scene
@@ -28,7 +28,7 @@ class Row(NamedTuple):
 
 def draw_inspector(canvas: Canvas, scene: Scene) -> None:
     look, world = canvas.look, scene.world
-    shown = backup(scene.problem, scene.snapshot, scene.state)
+    shown = scene.problem.method.explain(scene.problem, scene.snapshot, scene.state)
     canvas.title(f"State {scene.state}", ", ".join(world.describe(scene.state).split(", ")[:2]))
     outcomes = sum(map(len, shown.terms))
     by_chance = outcomes > len(shown.terms)
@@ -74,11 +74,11 @@ def _averaged(shown: Backup, names: list[str]) -> tuple[str, list[Row]]:
     for action, terms in enumerate(shown.terms):
         reward = sum(t.probability * t.reward for t in terms)
         ahead = sum(t.probability * (t.next_value or 0) for t in terms)
-        value = "end" if all(t.next_value is None for t in terms) else fit(ahead)
+        value = "end" if all(t.next_value is None for t in terms) else fit_number(ahead)
         fresh = "*" if any(t.fresh for t in terms) else " "
         text = f"{names[action][:8]:<8}{_reward(reward, 4):>4} + γ·{value:>6}{fresh}="
         rows.append(
-            Row(action, f"{text}{fit(shown.q[action]):>7}{_chance(shown.policy[action]):>4}")
+            Row(action, f"{text}{fit_number(shown.q[action]):>7}{_chance(shown.policy[action]):>4}")
         )
     return f"action reward  next V(s'){'Q':>7}{'π':>4}", rows
 
@@ -89,14 +89,14 @@ def _in_full(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Ro
     rows = []
     for action, terms in enumerate(shown.terms):
         for n, term in enumerate(terms):
-            value = "end" if term.next_value is None else fit(term.next_value, digits)
+            value = "end" if term.next_value is None else fit_number(term.next_value, digits)
             text = (
                 f"{'' if n else names[action][:8]:<8}{_chance(term.probability, 4):>5}"
                 f"{term.next_state:>{width}}{_reward(term.reward, 5):>5} + γ·{value:>{digits}}"
                 f"{'*' if term.fresh else ' '}"
             )
             if n == len(terms) - 1:
-                text += f"={fit(shown.q[action], digits):>{digits + 1}}"
+                text += f"={fit_number(shown.q[action], digits):>{digits + 1}}"
                 text += f"{_chance(shown.policy[action]):>4}"
             rows.append(Row(action, text))
     state, value = "s'", "V(s')"
@@ -108,7 +108,7 @@ def _in_full(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Ro
 
 def _outcomes(name: str, terms: list[Term], room: int) -> str:
     def product(term: Term, width: int) -> str:
-        value = "end" if term.next_value is None else fit(term.next_value, width)
+        value = "end" if term.next_value is None else fit_number(term.next_value, width)
         return f"{_chance(term.probability, 5)}×{value}"
 
     for lead, plus, width in ((f"{name}: ", " + ", 6), (f"{name} ", "+", 6), ("", "+", 5)):
@@ -119,10 +119,10 @@ def _outcomes(name: str, terms: list[Term], room: int) -> str:
 
 
 def _conclusion(scene: Scene, shown: Backup, digits: int, emphasis: Ink) -> list[Span]:
-    value = fit(shown.value, digits)
+    value = fit_number(shown.value, digits)
     if shown.equation:
         rule = "Σ π·Q" if shown.equation is Step.EVALUATE else "max Q"
-        return [f"V ← {rule} = ", (value, emphasis), f", was {fit(shown.old_value, digits)}"]
+        return [f"V ← {rule} = ", (value, emphasis), f", was {fit_number(shown.old_value, digits)}"]
     if scene.snapshot.step is Step.START or scene.snapshot.backed_up:
         return ["V = ", (value, emphasis), ", not yet backed up"]
     if scene.world.model.terminal[scene.state]:
@@ -137,7 +137,7 @@ def _conclusion(scene: Scene, shown: Backup, digits: int, emphasis: Ink) -> list
 
 
 def _reward(reward: float, width: int) -> str:
-    return text if len(text := brief(reward)) <= width else fit(reward, width)
+    return text if len(text := brief(reward)) <= width else fit_number(reward, width)
 
 
 def _chance(chance: float, width: int = 3) -> str:
@@ -145,4 +145,4 @@ def _chance(chance: float, width: int = 3) -> str:
     text, fraction = brief(chance), Fraction(chance).limit_denominator(9)
     if len(text) <= width:
         return text if chance else "·"
-    return str(fraction) if abs(fraction - chance) < 1e-9 else fit(chance, width)
+    return str(fraction) if abs(fraction - chance) < 1e-9 else fit_number(chance, width)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bellcab.dp.explain import choices
+from bellcab.solving.explain import choices
 from bellcab_tui.panels.board import Cell, draw_board, window_on
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import Ink, blend
@@ -15,7 +15,7 @@ RANDOM, MANY_TIES, WRONG = "?", "*", "!"
 
 
 def draw_policy(canvas: Canvas, scene: Scene) -> None:
-    look, layout, policy = canvas.look, scene.layout, scene.snapshot.policy
+    look, layout, policy = canvas.look, scene.layout, scene.snapshot.pi
     fits = layout.columns * NARROWEST <= canvas.width + 1
     window = window_on(canvas, layout, scene.place, NARROWEST if fits else 3, WIDEST)
     states, width = window.states.ravel(), window.cell_size[0]
@@ -28,11 +28,10 @@ def draw_policy(canvas: Canvas, scene: Scene) -> None:
         ground, text, extra, ink = road, "", "", Ink(bold=True)
         if layout.blank[place.row, place.column]:
             ground = ground_of(layout.tile(place), look)
-        elif policy.ndim == 2 and policy[state].max() < 1:
+        elif (action := policy.sure_action(state)) is None:
             text, ink = RANDOM, look.muted
             notes.add(f"{RANDOM} at random")
         else:
-            action = int(policy[state] if policy.ndim == 1 else policy[state].argmax())
             text = signs[action]
             if made:
                 tied = [signs[a] for a in np.flatnonzero(made.tied[:, n]) if a != action]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bellcab.exact.answer import Answer
+from bellcab.exact.optimum import Optimum
 from bellcab.mdp.arrays import Floats, Ints, difference
 from bellcab.solving.problem import Problem
 from bellcab.solving.snapshot import Snapshot
@@ -24,8 +24,8 @@ class Scene:
     route: Sequence[int] = ()
     ghost: Sequence[int] = ()  # the agent's route so far, in a match
     loop: Sequence[int] = ()
-    errors_from: Answer | None = None  # show V − V* in place of V
-    wrong_by: Answer | None = None  # mark the arrows that are not optimal
+    errors_from: Optimum | None = None  # show V − V* in place of V
+    wrong_by: Optimum | None = None  # mark the arrows that are not optimal
     worst_error: float = 0.0
     invitation: str = ""
 

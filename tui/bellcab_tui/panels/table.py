@@ -5,7 +5,7 @@ from textual.geometry import Region
 
 from bellcab.mdp.bellman import action_values, best_actions
 from bellcab.worlds.layout import span_around
-from bellcab_tui.figures import fit
+from bellcab_tui.figures import fit_number
 from bellcab_tui.panels.canvas import Canvas
 from bellcab_tui.panels.look import Ink, heat_steps, legible_on
 from bellcab_tui.panels.scene import Scene
@@ -32,9 +32,7 @@ def draw_table(canvas: Canvas, scene: Scene, with_numbers: bool = True) -> None:
     left = number_width + VALUE_WIDTH + ACTION_WIDTH + 2
     width = min(max((canvas.width - left) // len(world.actions), 7), 10)
     shown = max(0, min(len(world.actions), (canvas.width - left) // width))
-    q = action_values(
-        scene.problem.model_of(snapshot), snapshot.values, scene.problem.gamma, states
-    )
+    q = action_values(scene.problem.model, snapshot.values, scene.problem.gamma, states)
     best, steps = best_actions(q), heat_steps(scene.warmth(states), *scene.scale)
     heading = "V − V*" if scene.errors_from else "value"
     canvas.put(number_width + 1, 0, f"{heading:>{VALUE_WIDTH - 1}}  action", look.muted)
@@ -44,10 +42,10 @@ def draw_table(canvas: Canvas, scene: Scene, with_numbers: bool = True) -> None:
         canvas.footnote((f"Q of {shown} of the {len(world.actions)} actions", look.muted))
 
     for row, (state, value) in enumerate(zip(states.tolist(), scene.numbers(states), strict=True)):
-        y, ground, choice = row + 1, look.heat[steps[row]], snapshot.policy[state]
-        text = fit(float(value), VALUE_WIDTH - 1).rjust(VALUE_WIDTH - 1) + " "
+        y, ground, choice = row + 1, look.heat[steps[row]], snapshot.pi.sure_action(state)
+        text = fit_number(float(value), VALUE_WIDTH - 1).rjust(VALUE_WIDTH - 1) + " "
         x = canvas.put(number_width + 1, y, text, Ink(legible_on(ground), ground))
-        if choice.ndim:
+        if choice is None:
             canvas.put(x + 1, y, "random", look.muted)
         else:
             wrong = bool(scene.wrong_by and scene.wrong_by.costs[choice, state] > 0)
@@ -55,6 +53,8 @@ def draw_table(canvas: Canvas, scene: Scene, with_numbers: bool = True) -> None:
             canvas.put(x + 1, y, f"{choice} {name}{'!' * wrong}", Ink(look.bad if wrong else None))
         for a in range(shown):
             ink = look.strong if best[a, row] else look.muted
-            canvas.put(left + a * width, y, fit(float(q[a, row]), width - 1).rjust(width), ink)
+            canvas.put(
+                left + a * width, y, fit_number(float(q[a, row]), width - 1).rjust(width), ink
+            )
         if left + shown * width + PLACE_WIDTH <= canvas.width:
             canvas.put(left + shown * width + 3, y, world.describe(state), look.muted)

@@ -1,7 +1,7 @@
 """The Values board: numbers on a heat scale."""
 
 from bellcab.solving.snapshot import Step
-from bellcab_tui.figures import brief, fit
+from bellcab_tui.figures import brief, fit_number
 from bellcab_tui.panels.board import Cell, draw_board, window_on
 from bellcab_tui.panels.canvas import Canvas, Span
 from bellcab_tui.panels.look import HEAT_STEPS, SHADES, Ink, Look, heat_steps, legible_on
@@ -19,23 +19,23 @@ def draw_values(canvas: Canvas, scene: Scene) -> None:
     states, width = window.states.ravel(), min(window.cell_size[0], 7)
     steps = heat_steps(scene.warmth(states), *scene.scale).tolist()
     swept = snapshot.step in (Step.EVALUATE, Step.ITERATE_VALUES) and not scene.errors_from
-    before = snapshot.before[states] if swept and snapshot.before is not None else None
+    before = snapshot.old_values[states] if swept and snapshot.old_values is not None else None
 
     decimals = 2 if max(map(abs, scene.scale)) >= 2 else 3
     cells = []
     numbers = zip(window.places(), states.tolist(), scene.numbers(states).tolist(), strict=True)
     for n, (place, state, value) in enumerate(numbers):
-        text, ground, below = fit(value, width, decimals), look.heat[steps[n]], ""
+        text, ground, below = fit_number(value, width, decimals), look.heat[steps[n]], ""
         if layout.blank[place.row, place.column] and state != scene.state:
             tile = layout.tile(place)
             text = text if value == 0 and tile.name != "wall" else ""
             # A hole's own colour, behind a number, would be read off the heat scale.
             ground = look.colours["road"] if text else ground_of(tile, look)
         ink = Ink(legible_on(ground), underline=state in scene.next_states)
-        if before is not None and text and text != fit(float(before[n]), width, decimals):
+        if before is not None and text and text != fit_number(float(before[n]), width, decimals):
             change = value - float(before[n])
             sign = "▴" if change > 0 else "▾"
-            ink, below = ink._replace(bold=True), sign + fit(abs(change), width - 1)
+            ink, below = ink._replace(bold=True), sign + fit_number(abs(change), width - 1)
             text = text + sign if window.cell_size[1] < 3 and len(text) < width else text
         cells.append(Cell(ground, text, CURSOR if state == scene.state else ink, below))
 

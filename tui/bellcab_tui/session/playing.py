@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bellcab.exact.answer import Answer
+from bellcab.exact.optimum import Optimum
 from bellcab.game.episode import Agent, Route
 from bellcab.game.match import Gap, Judgement, Match, Score, gap
 from bellcab.solving.problem import Problem
 from bellcab.worlds.world import World
-from bellcab_tui.session.runner import Framer
+from bellcab_tui.session.runner import FrameSource
 from bellcab_tui.session.seeds import Draw
 from bellcab_tui.session.worker import Host
 
 
 @dataclass(frozen=True, eq=False)
 class MatchFrame:
-    truth: Answer
+    optimum: Optimum
     seed: int
     yours: Route
     agents: Route  # all of it; the tab shows only as much as you have played
@@ -29,12 +29,14 @@ class MatchFrame:
     reviewing: int | None  # the move being looked at, after the end
 
 
-class Playing(Framer[MatchFrame]):
-    def __init__(self, host: Host, world: World, problem: Problem, score: Score) -> None:
+class Playing(FrameSource[MatchFrame]):
+    def __init__(
+        self, host: Host, world: World, problem: Problem, draw: Draw, score: Score
+    ) -> None:
         super().__init__(host)
         self.world, self.problem = world, problem
         self.score = score
-        self._draw = Draw.first(problem.settings)
+        self._draw = draw
         self._scored = self._practice = False
         self._reviewing: int | None = None
         self._tools: tuple[Agent, Any] | None = None
@@ -90,24 +92,24 @@ class Playing(Framer[MatchFrame]):
 
     def _prepare(self) -> None:
         if self._match is None:
-            truth = self.problem.truth()
-            self._tools = self._tools or (Agent(self.world, truth.policy), self.world.make_env())
+            optimum = self.problem.optimum
+            self._tools = self._tools or (Agent(self.world, optimum.policy), self.world.make_env())
             agent, env = self._tools
-            _ = truth.costs
-            self._match = Match(self.world, truth, agent, env, *self._draw)
+            _ = optimum.costs
+            self._match = Match(self.world, optimum, agent, env, *self._draw)
 
     def _make_frame(self) -> MatchFrame:
         match = self._current()
         yours = match.episode.route
         return MatchFrame(
-            match.truth,
+            match.optimum,
             self._draw.seed,
             yours,
             match.agents,
             match.agents_return,
             tuple(match.judgements),
             match.lead,
-            gap(match.truth, yours, match.agents) if yours.end else None,
+            gap(match.optimum, yours, match.agents) if yours.end else None,
             self.score,
             self._practice,
             self._reviewing,

@@ -28,7 +28,7 @@ class Racing(Runner[RaceFrame]):
         self._sweeps = 0
 
     def finish(self) -> None:
-        self.rush(self._to_the_end)
+        self.run_to_end(self._to_the_end)
 
     def restart(self) -> None:
         def job() -> None:

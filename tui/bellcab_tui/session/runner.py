@@ -26,7 +26,7 @@ SPEEDS = (
 PACED = SPEEDS[2]
 
 
-class Framer(Generic[F]):
+class FrameSource(Generic[F]):
     """Its state belongs to the worker thread. The UI thread reads `frame` and nothing else."""
 
     def __init__(self, host: Host) -> None:
@@ -88,14 +88,14 @@ class Framer(Generic[F]):
         self.host.complain(message)
 
 
-class Runner(Framer[F]):
+class Runner(FrameSource[F]):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.running = False
         self.speed = PACED
         self._timer: Alarm | None = None
-        self._rushing = -1  # the stint in which `rush` was last called
-        self._stint = 0  # each pause ends one, and with it that stint's beats but no other job
+        self._finishing = -1  # the run in which `run_to_end` was last called
+        self._run = 0  # each pause ends one, and with it that run's steps but no other job
 
     @property
     def active(self) -> bool:
@@ -111,17 +111,17 @@ class Runner(Framer[F]):
     def play(self) -> None:
         if not self.running:
             self.running = True
-            self._beat(self._stint)
+            self._beat(self._run)
 
     def resume(self) -> None:
         """Run, but show the present moment for a beat first."""
         if not self.running:
             self.running = True
-            self._in_stint(self._stint, lambda: None)
+            self._in_run(self._run, lambda: None)
 
     def pause(self) -> None:
-        if self.running or (self._rushing == self._stint and self.active):
-            self._end_stint()
+        if self.running or (self._finishing == self._run and self.active):
+            self._end_run()
             self.do(lambda: None)
 
     def halt(self) -> None:
@@ -133,44 +133,44 @@ class Runner(Framer[F]):
 
     def cancel(self) -> None:
         super().cancel()
-        self._end_stint()
+        self._end_run()
 
     def by_hand(self, job: Callable[[], object]) -> None:
         self.pause()
         self.do(job)
 
-    def rush(self, job: Callable[[], object]) -> None:
+    def run_to_end(self, job: Callable[[], object]) -> None:
         """A job that may have no end in sight. Once it is seen to be long, a step ends it."""
         self.pause()
-        stint = self._rushing = self._stint
-        self.do(job, wanted=lambda: stint == self._stint)
+        run_id = self._finishing = self._run
+        self.do(job, wanted=lambda: run_id == self._run)
 
     def change_speed(self, notches: int) -> None:
         was = self.speed
         self.speed = SPEEDS[min(max(SPEEDS.index(was) + notches, 0), len(SPEEDS) - 1)]
         if self.running and self.speed != was and not was.seconds:
-            self._end_stint()  # an unthrottled run is one long beat
+            self._end_run()  # an unthrottled run is one long beat
             self.play()
 
-    def _end_stint(self) -> None:
+    def _end_run(self) -> None:
         self.running = False
-        self._stint += 1
+        self._run += 1
         if self._timer:
             self._timer.cancel()
 
-    def _beat(self, stint: int) -> None:
-        self._in_stint(stint, partial(self._advance, self.speed))
+    def _beat(self, run_id: int) -> None:
+        self._in_run(run_id, partial(self._advance, self.speed))
 
-    def _in_stint(self, stint: int, job: Callable[[], None]) -> None:
+    def _in_run(self, run_id: int, job: Callable[[], None]) -> None:
         def await_next_beat() -> None:
             dwell = None if self.frame is None else self._dwell(self.frame)
             if dwell is None:
                 self.running = False
             else:
                 seconds = dwell * self.speed.seconds
-                self._timer = self.host.later(seconds, partial(self._beat, stint))
+                self._timer = self.host.later(seconds, partial(self._beat, run_id))
 
-        self.do(job, await_next_beat, wanted=lambda: stint == self._stint)
+        self.do(job, await_next_beat, wanted=lambda: run_id == self._run)
 
     def _failed(self, message: str) -> None:
         self.running = False

@@ -3,18 +3,14 @@
 import secrets
 from typing import NamedTuple
 
-from bellcab.solving.settings import Settings
-
 
 class Draw(NamedTuple):
     seed: int
     start: int | None = None
 
     @classmethod
-    def first(cls, settings: Settings) -> "Draw":
-        return cls(
-            secrets.randbelow(100_000) if settings.seed is None else settings.seed, settings.state
-        )
+    def first(cls, seed: int | None, start: int | None) -> "Draw":
+        return cls(secrets.randbelow(100_000) if seed is None else seed, start)
 
     def following(self) -> "Draw":
         return Draw(self.seed + 1)

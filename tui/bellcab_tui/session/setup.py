@@ -1,25 +1,39 @@
-"""A world and a problem, loaded and checked: all that a session starts from."""
+"""A scenario, loaded and checked: all that a session starts from."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from bellcab.checking.report import Report
+from bellcab.errors import InputError
+from bellcab.runs.scenario import Moment, Scenario, problem_for
 from bellcab.solving.problem import Problem
-from bellcab.solving.settings import Settings
 from bellcab.worlds.catalog import load_world
+from bellcab.worlds.spec import WorldSpec
 from bellcab.worlds.world import World
+
+if TYPE_CHECKING:
+    from bellcab.checking.report import Report
 
 
 class Setup(NamedTuple):
     world: World
     problem: Problem
-    report: Report | None = None  # of the table that `--load` gave
+    moment: Moment = Moment()
+    report: "Report | None" = None  # of the table that `--load` gave
 
     @classmethod
-    def of(cls, settings: Settings, may_import: bool, known: World | None = None) -> "Setup":
-        """`known` is used again if it is the world that the settings ask for."""
-        same = known and (known.name, known.spec.options) == (settings.world, settings.options)
-        if known and known.generated and (known.spec.seed or 0) != (settings.seed or 0):
-            same = False
-        if known is None or not same:
-            known = load_world(settings.world, settings.options, settings.seed, may_import)
-        return cls(known, known.problem(settings))
+    def of(cls, scenario: Scenario, may_import: bool, known: World | None = None) -> "Setup":
+        """`known` is used again if it is the world that the scenario asks for."""
+        world = (
+            known
+            if known and known.fits(scenario.world)
+            else load_world(scenario.world, may_import)
+        )
+        state, last = scenario.moment.state, world.model.n_states - 1
+        if state is not None and state > last:
+            raise InputError(f"there is no state {state}: they go from 0 to {last}")
+        return cls(world, problem_for(world, scenario.settings), scenario.moment)
+
+    @property
+    def scenario(self) -> Scenario:
+        settings = self.problem.settings
+        spec = WorldSpec(self.world.name, self.world.spec.options, settings.seed)
+        return Scenario(spec, settings, self.moment)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bellcab.dp.explain import choices
-from bellcab.exact.answer import Answer
+from bellcab.exact.optimum import Optimum
 from bellcab.runs.history import History
 from bellcab.runs.trace import POINT, Points, Trace
 from bellcab.runs.verdicts import Verdict, verdict
+from bellcab.solving.explain import choices
 from bellcab.solving.problem import Problem
-from bellcab.solving.snapshot import Snapshot, Step
-from bellcab_tui.session.grading import Grader
+from bellcab.solving.snapshot import RoundEnd, Snapshot, Step
+from bellcab_tui.session.forecasts import Grader
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.worker import Host
 
@@ -26,8 +26,8 @@ IMPROVEMENT_BEATS = 8 / 3
 class Frame:
     snapshot: Snapshot
     points: Points  # of the whole run so far, which may go on past this snapshot
-    truth: Answer | None = None  # None for the first moments after opening
-    upcoming: Step | None = None
+    optimum: Optimum | None = None  # None for the first moments after opening
+    round_end: RoundEnd | None = None
     optimal_from_sweep: int | None = None
     error: float = np.nan
     real_flips: int = 0
@@ -45,13 +45,12 @@ class Solving(Runner[Frame]):
         self._trace: Trace | None = None
         self._skipped = 0
 
-    def open(self) -> None:
-        """Find the right answer, and go to the moment that the settings ask for."""
-        settings = self.problem.settings
-        self.go_to_moment(settings.at or ("end" if settings.method == "exact" else "0"))
+    def open(self, at: str | None) -> None:
+        """Find the right answer, and go to the moment that `--at` asks for."""
+        self.go_to_moment(at or ("0" if self.problem.settings.stepwise else "end"))
 
     def finish(self) -> None:
-        self.rush(lambda: self._until(lambda now: False))
+        self.run_to_end(lambda: self._until(lambda now: False))
 
     def step(self, direction: int) -> None:
         history = self._history
@@ -94,7 +93,7 @@ class Solving(Runner[Frame]):
             shown = SHOWN_IN_VALUE_ITERATION if now.step is Step.ITERATE_VALUES else SHOWN_SWEEPS
             if not speed.thinned or now.step is Step.IMPROVE or now.round_sweeps in shown:
                 return True
-            return self._history.upcoming() is Step.IMPROVE
+            return bool(self.problem.method.round_end(self.problem, now))
 
         sweeps = self._history.now.sweeps
         self._history.forward()
@@ -102,7 +101,7 @@ class Solving(Runner[Frame]):
         self._skipped = max(0, self._history.now.sweeps - sweeps - 1) if speed.seconds else 0
 
     def _dwell(self, frame: Frame) -> float | None:
-        if frame.upcoming is None:
+        if frame.snapshot.stop:
             return None
         return IMPROVEMENT_BEATS if frame.snapshot.step is Step.IMPROVE else 1
 
@@ -110,13 +109,13 @@ class Solving(Runner[Frame]):
         self._skipped = 0
         if self._trace is None:
             self.problem.model.prepare()
-            trace = Trace(self.problem.truth())
+            trace = Trace(self.problem.optimum)
             trace.add(self._history.now)
             _ = self.problem.true_model.terminal
             self._trace = trace
 
     def _release(self) -> None:
-        self.problem.release()
+        self.problem.prepared.clear()
 
     def _record(self, snapshot: Snapshot) -> None:
         assert self._trace
@@ -125,23 +124,23 @@ class Solving(Runner[Frame]):
     def _make_frame(self) -> Frame | None:
         frame = self._interim_frame()
         if frame:
-            self.grader.grade_if_quick(frame.snapshot.policy)
+            self.grader.grade_if_quick(frame.snapshot.pi)
         return frame
 
     def _interim_frame(self) -> Frame | None:
         if self._trace is None:
             return None
-        now, truth, real_flips = self._history.now, self._trace.truth, 0
+        now, optimum, real_flips = self._history.now, self._trace.optimum, 0
         if now.step is Step.IMPROVE and (made := choices(self.problem, now)):
             real_flips = int(made.flipped.sum())
         since = self._trace.optimal_from_sweep(now.index)
         return Frame(
             now,
             self._trace.points(),
-            truth,
-            self._history.upcoming(),
+            optimum,
+            self.problem.method.round_end(self.problem, now),
             since,
-            truth.max_error(now.values),
+            optimum.max_error(now.values),
             real_flips,
             self._history.strayed,
             verdict(self.problem, now, since is not None) if now.stop else None,
@@ -149,4 +148,4 @@ class Solving(Runner[Frame]):
         )
 
     def _shown(self, frame: Frame) -> None:
-        self.grader.request(frame.snapshot.policy)
+        self.grader.request(frame.snapshot.pi)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bellcab.exact.answer import Prospects
+from bellcab.exact.evaluation import Prospects
 from bellcab.game.episode import Agent, End, Episode, Route, Tally
 from bellcab.solving.problem import Problem
-from bellcab.solving.snapshot import Snapshot
+from bellcab.solving.snapshot import Snapshot, exact_snapshot
 from bellcab.worlds.world import World
-from bellcab_tui.session.grading import Grader, worth_grading
+from bellcab_tui.session.forecasts import Grader, worth_grading
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.seeds import Draw
 from bellcab_tui.session.worker import Host
@@ -39,23 +39,30 @@ class _Driver:
 
 class Watching(Runner[AgentFrame]):
     def __init__(
-        self, host: Host, world: World, problem: Problem, grader: Grader, pupil: Snapshot | None
+        self,
+        host: Host,
+        world: World,
+        problem: Problem,
+        draw: Draw,
+        grader: Grader,
+        followed: Snapshot | None,
     ) -> None:
         super().__init__(host)
         self.world, self.problem, self.grader = world, problem, grader
-        self.pupil = pupil  # None: the optimal agent drives
-        self._draw = Draw.first(problem.settings)
+        self.followed = followed  # None: the optimal agent drives
+        self._draw = draw
         self._env: Any = None
+        self._exact: Snapshot | None = None
         self._driver: _Driver | None = None
         self._route: Route | None = None  # played to its end at once, and shown step by step
         self._return = 0.0
         self._shown_steps = 0
         self._tallied = False
 
-    def follow(self, pupil: Snapshot | None) -> None:
+    def follow(self, followed: Snapshot | None) -> None:
         """Drive this snapshot's policy, from the start of the same episode, with a new tally."""
 
-        self.pupil = pupil
+        self.followed = followed
         self._between_beats(lambda: None)
 
     def step(self, direction: int) -> None:
@@ -107,15 +114,17 @@ class Watching(Runner[AgentFrame]):
         self._draw, self._route, self._return = draw, route, agent.full_return(episode)
         self._shown_steps, self._tallied = 0, False
 
+    def _optimal(self) -> Snapshot:
+        self._exact = self._exact or exact_snapshot(self.problem.optimum)
+        return self._exact
+
     def _prepare(self) -> None:
         world = self.world
         self._env = self._env or world.make_env()
-        snapshot = self.pupil or self.problem.optimal_snapshot()
+        snapshot = self.followed or self._optimal()
         if self._driver is None or self._driver.snapshot is not snapshot:
-            agent = Agent(world, snapshot.policy, self._draw.seed)
-            ahead = (
-                self.grader.grade(snapshot.policy) if worth_grading(snapshot.policy) else UNKNOWN
-            )
+            agent = Agent(world, snapshot.pi, self._draw.seed)
+            ahead = self.grader.grade(snapshot.pi) if worth_grading(snapshot.pi) else UNKNOWN
             self._driver, self._route = _Driver(snapshot, agent, ahead, Tally()), None
         if self._route is None:
             self._play(self._draw)
@@ -125,7 +134,7 @@ class Watching(Runner[AgentFrame]):
         if driver is None or route is None:
             return None
         shown = route.after(self._shown_steps)
-        optimal = driver.snapshot is self.problem.optimal_snapshot()
+        optimal = driver.snapshot is self._exact
         return AgentFrame(
             driver.snapshot, optimal, self._draw.seed, shown, driver.tally, driver.prediction
         )

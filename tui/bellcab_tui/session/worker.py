@@ -48,7 +48,7 @@ class Worker:
         self.doing = ""  # set once a job has taken more than a moment
         self._jobs: Queue[Callable[[], None] | None] = Queue()
         self._thread: threading.Thread | None = None
-        self._era = 0  # cancelling starts a new one
+        self._generation = 0  # cancelling starts a new one
         self._report_due = 0.0
 
     def submit(
@@ -64,10 +64,10 @@ class Worker:
         This job alone is cancelled once `wanted` says no.
         """
         self.pending += 1
-        era = self._era
+        generation = self._generation
 
         def live() -> bool:
-            return era == self._era and wanted()
+            return generation == self._generation and wanted()
 
         run = partial(self._run, live, job, done, failed or self.host.complain, meanwhile)
         self._jobs.put(run)
@@ -77,7 +77,7 @@ class Worker:
 
     def cancel(self) -> None:
         """Nothing that was submitted before now will be heard from again."""
-        self._era += 1
+        self._generation += 1
         self.doing = ""
 
     def retire(self, tidy_up: Callable[[], None] = lambda: None) -> None:

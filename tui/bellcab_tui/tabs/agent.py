@@ -42,7 +42,10 @@ class AgentTab(Tab):
         self._resume = True
 
     def entered(self) -> None:
-        if self.watching.pupil and self.watching.pupil is not self.session.solving.frame.snapshot:
+        if (
+            self.watching.followed
+            and self.watching.followed is not self.session.solving.frame.snapshot
+        ):
             self.watching.follow(self.session.solving.frame.snapshot)
         if self._resume:
             self.watching.resume()
@@ -52,13 +55,16 @@ class AgentTab(Tab):
         self.watching.pause()
 
     def switch_policy(self) -> None:
-        self.watching.follow(None if self.watching.pupil else self.session.solving.frame.snapshot)
+        self.watching.follow(
+            None if self.watching.followed else self.session.solving.frame.snapshot
+        )
 
     def drawings(self, area: Region) -> list[Drawing]:
         frame, watching = self.watching.frame, self.watching
         if frame is None:
             return [drawing(area, draw_waiting, watching.worker.doing)]
         route, problem = frame.route, self.session.problem
+        problem = problem.with_settings(ignore_done=False) if frame.optimal else problem
         scene = Scene(
             self.world,
             problem,
@@ -66,7 +72,7 @@ class AgentTab(Tab):
             route.state,
             route=route.states,
             loop=route.loop if route.end is End.LOOP else (),
-            wrong_by=self.session.solving.frame.truth if self._is_loaded(frame) else None,
+            wrong_by=self.session.solving.frame.optimum if self._is_loaded(frame) else None,
         )
         upper, lower = split_rows(area, self.world.layout)
         log, tally = two_panels(lower)
@@ -89,7 +95,7 @@ class AgentTab(Tab):
             ("space", "pause" if self.watching.active else "run"),
             (".", "step"),
             ("+", "faster"),
-            ("t", "optimal policy" if self.watching.pupil else "Solve's policy"),
+            ("t", "optimal policy" if self.watching.followed else "Solve's policy"),
             ("n", "new"),
             ("r", "again"),
             (",", "back"),
@@ -98,7 +104,7 @@ class AgentTab(Tab):
 
     def _is_loaded(self, frame: AgentFrame) -> bool:
         report = self.session.report
-        return report is not None and frame.snapshot.policy is report.policy
+        return report is not None and frame.snapshot.pi is report.pi
 
     def _driver(self, frame: AgentFrame) -> str:
         if frame.optimal:

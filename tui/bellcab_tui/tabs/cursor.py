@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bellcab.mdp.bellman import under
 from bellcab.worlds.layout import Place
 from bellcab.worlds.world import World
 from bellcab_tui.session.solving import Frame
@@ -56,13 +55,15 @@ class Cursor:
 
     def _is_done(self, frame: Frame, slice_: int) -> bool:
         assert self.layout
-        now, truth = frame.snapshot, frame.truth
-        if truth is None or now.stop:
+        now, optimum = frame.snapshot, frame.optimum
+        if optimum is None or now.stop:
             return bool(now.stop)
         states = self.layout.states(slice_).ravel()
-        if np.allclose(now.values[states], truth.values[states], rtol=0, atol=NEAR * truth.scale):
+        if np.allclose(
+            now.values[states], optimum.values[states], rtol=0, atol=NEAR * optimum.scale
+        ):
             return True
-        old = now.old_policy
+        old = now.old_pi
         if old is None or not now.improvements:
             return False
-        return not under(old[states], truth.costs[:, states]).any()
+        return not old.in_states(states).expected(optimum.costs[:, states]).any()

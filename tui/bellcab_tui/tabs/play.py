@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.geometry import Region
 
+from bellcab.solving.snapshot import exact_snapshot
 from bellcab_tui.arrangement import map_beside_panels, split_rows, two_panels
 from bellcab_tui.commentary import describe_match
 from bellcab_tui.keys import Key, arrows
@@ -118,8 +119,8 @@ class PlayTab(Tab):
         agents = frame.agents if yours.end else frame.agents.after(len(yours.moves))
         return Scene(
             self.world,
-            self.session.problem,
-            self.session.problem.optimal_snapshot(),
+            self.session.problem.with_settings(ignore_done=False),
+            exact_snapshot(frame.optimum),
             yours.state,
             route=yours.states,
             ghost=agents.states,

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual.geometry import Region
 
-from bellcab.dp.explain import Backup, backup, likeliest_route
+from bellcab.solving.explain import Backup, likeliest_route
 from bellcab.solving.snapshot import Step
 from bellcab_tui.arrangement import split_rows, two_panels
 from bellcab_tui.keys import RUNNING, Key, arrows
@@ -55,7 +55,7 @@ class SolveTab(Tab):
     def __init__(self, session: Session, open_settings: Callable[[], object]) -> None:
         super().__init__(session, open_settings)
         self.solving = solving = session.solving
-        self.cursor = Cursor(self.world, session.settings.state)
+        self.cursor = Cursor(self.world, session.moment.state)
         self.view = "boards"
         self.with_errors = False
         self.toggle, self.change_speed = solving.toggle, solving.change_speed
@@ -130,7 +130,7 @@ class SolveTab(Tab):
                 "Working", f" at sweep {solving.frame.snapshot.sweeps}: {solving.worker.doing}…"
             )
         loaded = self.session.report is not None
-        return narrate(self.session.problem, solving.frame, solving.active, loaded)
+        return narrate(solving.frame, solving.active, loaded)
 
     def hints(self) -> list[Hint]:
         run = ("space", "pause" if self.solving.active else "run")
@@ -149,15 +149,16 @@ class SolveTab(Tab):
         return [*back, run, *steps, *by_hand, *looking]
 
     def _backup(self) -> Backup:
-        return backup(self.session.problem, self.solving.frame.snapshot, self.cursor.state)
+        problem = self.session.problem
+        return problem.method.explain(problem, self.solving.frame.snapshot, self.cursor.state)
 
     def _scene(self) -> Scene:
         frame, session, state = self.solving.frame, self.session, self.cursor.state
         now, layout = frame.snapshot, self.world.layout
         terms = (term for terms in self._backup().terms for term in terms)
-        route = likeliest_route(self.world.model, now.policy, state) if layout else []
+        route = likeliest_route(self.world.model, now.pi, state) if layout else []
         here = layout.locate(state).slice if layout else 0
-        loaded = session.report is not None and now.policy is session.report.policy
+        loaded = session.report is not None and now.pi is session.report.pi
         return Scene(
             self.world,
             session.problem,
@@ -166,8 +167,8 @@ class SolveTab(Tab):
             self.pick,
             frozenset(t.next_state for t in terms if t.next_value is not None) - {state},
             route=list(takewhile(lambda s: layout and layout.locate(s).slice == here, route)),
-            errors_from=frame.truth if self.with_errors else None,
-            wrong_by=frame.truth if loaded else None,
+            errors_from=frame.optimum if self.with_errors else None,
+            wrong_by=frame.optimum if loaded else None,
             worst_error=frame.error,
             invitation=f"2 {self.world.words.play} · 3 watch" if now.stop else "",
         )

@@ -25,7 +25,7 @@ from bellcab.worlds.kinds import cliff, lake, taxi
 from bellcab.worlds.kinds.table import read_table, table_world
 from bellcab.worlds.notation.letters import read_lake
 from bellcab.worlds.notation.streets import read_streets
-from bellcab.worlds.options import resolve, time_limit
+from bellcab.worlds.options import TIME_LIMIT, resolve
 from bellcab.worlds.world import World, check_size
 
 SAMPLED_STARTS = 1000
@@ -52,7 +52,7 @@ def guess_arguments(env: gymnasium.Env[Any, Any]) -> tuple[str, dict[str, Any]]:
 def _make(env_id: str, options: Mapping[str, Any]) -> gymnasium.Env[Any, Any]:
     keywords = dict(options)
     if "max_episode_steps" in keywords:
-        limit = time_limit().parse("max_episode_steps", keywords["max_episode_steps"])
+        limit = TIME_LIMIT.parse(keywords["max_episode_steps"])
         keywords["max_episode_steps"] = limit or -1  # Gymnasium's way to say "none"
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -12,9 +12,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from bellcab import parsing
 from bellcab.errors import InputError
 from bellcab.mdp.model import Model
+from bellcab.parsing import LARGEST
 
 # Gymnasium's own wrappers that leave every episode as it is, apart from the time limit.
 HARMLESS = {
@@ -88,7 +88,7 @@ def _rewards_through(wrapper: Any, model: Model) -> Any:
             if was is not None:
                 core.s = state
             answer = float(trial.reward(reward))
-            if answers.setdefault(reward, answer) != answer or abs(answer) > parsing.LARGEST:
+            if answers.setdefault(reward, answer) != answer or abs(answer) > LARGEST:
                 raise ValueError
     except Exception:  # someone else's code, which may raise anything
         raise InputError(

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from bellcab import parsing
 from bellcab.errors import InputError
 from bellcab.mdp.arrays import Mask
+from bellcab.parsing import Number, Share, parse
 from bellcab.worlds.kinds.moves import assemble, walk
 from bellcab.worlds.layout import Layout, Sprite
-from bellcab.worlds.options import Option, time_limit
+from bellcab.worlds.options import TIME_LIMIT, Option
 from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World
 
 ACTIONS = (UP, RIGHT, DOWN, LEFT)
 OPTIONS = (
-    Option("step_reward", 0.0, parsing.number(), "paid for every move"),
-    Option("slip", 0.0, parsing.number(0, 1), "chance of going sideways"),
-    time_limit(),
+    Option("step_reward", 0.0, Number, "paid for every move"),
+    Option("slip", 0.0, Share, "chance of going sideways"),
+    TIME_LIMIT,
 )
 SIGNS = {".": "floor", "#": "wall", "S": "start"}
 
@@ -26,7 +26,7 @@ def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) ->
     kinds: dict[str, int] = {}
     tiles = np.array([[kinds.setdefault(cell, len(kinds)) for cell in row] for row in rows])
     signs = [kind.upper() for kind in kinds]
-    pays = [0 if s in SIGNS else parsing.number()("an exit", s.replace(",", ".")) for s in signs]
+    pays = [0 if s in SIGNS else parse("an exit", s.replace(",", "."), Number) for s in signs]
     legend = [
         Sprite(SIGNS[sign])
         if sign in SIGNS

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from bellcab import parsing
 from bellcab.errors import InputError, quote
 from bellcab.mdp.model import Model
+from bellcab.parsing import Flag, Number, Share, as_text, parse
 from bellcab.worlds.kinds.moves import assemble, walk
 from bellcab.worlds.layout import Layout, Sprite
-from bellcab.worlds.options import Option, time_limit
+from bellcab.worlds.options import TIME_LIMIT, Option
 from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World
 
 LETTERS = "SFHG"
@@ -21,19 +21,19 @@ ACTIONS = (LEFT, DOWN, RIGHT, UP)
 
 
 def _schedule(name: str, raw: Any) -> tuple[float, ...]:
-    items = re.findall(r"[^\s,;()\[\]]+", parsing.as_text(raw))
+    items = re.findall(r"[^\s,;()\[\]]+", as_text(raw))
     if len(items) != 3:
         raise InputError(
             f"{name} is three rewards, for goal, hole and ice (1,0,0), not {quote(raw)}"
         )
-    return tuple(parsing.number()(name, item) for item in items)
+    return tuple(parse(name, item, Number) for item in items)
 
 
 OPTIONS = (
-    Option("is_slippery", True, parsing.flag, "moves may slip sideways"),
-    Option("success_rate", 1 / 3, parsing.number(0, 1), "chance of no slip", "is_slippery"),
+    Option("is_slippery", True, Flag, "moves may slip sideways"),
+    Option("success_rate", 1 / 3, Share, "chance of no slip", "is_slippery"),
     Option("reward_schedule", (1, 0, 0), _schedule, "rewards for goal, hole, ice"),
-    time_limit(),
+    TIME_LIMIT,
 )
 
 

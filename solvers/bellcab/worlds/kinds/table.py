@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from bellcab import parsing
 from bellcab.errors import InputError, quote
 from bellcab.mdp.arrays import Floats, Mask
 from bellcab.mdp.model import Model
+from bellcab.parsing import LARGEST, Whole
 from bellcab.progress import tick
 from bellcab.worlds.gym.env import TransitionTable
-from bellcab.worlds.options import Option, time_limit
+from bellcab.worlds.options import TIME_LIMIT, Option
 from bellcab.worlds.world import Action, Words, World, check_size
 
 OPTIONS = (
-    Option("start", None, parsing.whole(0), "the start state; else any that is not terminal"),
-    time_limit(),
+    Option("start", None, Whole, "the start state; else any that is not terminal"),
+    TIME_LIMIT,
 )
 
 
@@ -97,7 +97,7 @@ def read_table(table: Any, start: Floats | None = None) -> Model:
     require(np.abs(total - 1) <= 1e-6, total, "the probabilities add up to {}, not 1")
     exists = (next_state >= 0) & (next_state < n) & (next_state == np.floor(next_state))
     require(exists, next_state, f"there is no next state {{}}; they go from 0 to {n - 1}")
-    require(np.abs(reward) <= parsing.LARGEST, reward, "the reward {} is not a usable number")
+    require(np.abs(reward) <= LARGEST, reward, "the reward {} is not a usable number")
     require((done == 0) | (done == 1), done, "done must be true or false, not {}")
     probability = np.where(np.abs(total - 1) > 1e-15, probability / total, probability)
 

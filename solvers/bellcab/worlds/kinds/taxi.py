@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from bellcab import parsing
 from bellcab.mdp.arrays import Ints
 from bellcab.mdp.model import Model
+from bellcab.parsing import Flag, Share
 from bellcab.worlds.kinds.taxi_rules import (
     DROP_OFF,
     HEADINGS,
@@ -18,16 +18,16 @@ from bellcab.worlds.kinds.taxi_rules import (
     taxi_model,
     with_fickle_passenger,
 )
-from bellcab.worlds.layout import Layout, Place, Sprite
-from bellcab.worlds.options import Option, time_limit
-from bellcab.worlds.world import Action, Move, Words, World, check_size
+from bellcab.worlds.layout import Layout, Move, Place, Sprite
+from bellcab.worlds.options import TIME_LIMIT, Option
+from bellcab.worlds.world import Action, Words, World, check_size
 
 OPTIONS = (
-    Option("is_rainy", False, parsing.flag, "moves may skid sideways"),
-    Option("rainy_probability", 0.8, parsing.number(0, 1), "chance of no skid", "is_rainy"),
-    Option("fickle_passenger", False, parsing.flag, "the destination may change once"),
-    Option("fickle_probability", 0.3, parsing.number(0, 1), "chance of that", "fickle_passenger"),
-    time_limit(),
+    Option("is_rainy", False, Flag, "moves may skid sideways"),
+    Option("rainy_probability", 0.8, Share, "chance of no skid", "is_rainy"),
+    Option("fickle_passenger", False, Flag, "the destination may change once"),
+    Option("fickle_probability", 0.3, Share, "chance of that", "fickle_passenger"),
+    TIME_LIMIT,
 )
 ACTIONS = (
     *map(Action, ("south", "north", "east", "west"), "↓↑→←", HEADINGS.values()),
@@ -47,15 +47,13 @@ def taxi_world(
         model = taxi_model(streets, options["rainy_probability"] if options["is_rainy"] else None)
     if fickle:
         model = with_fickle_passenger(model, streets, options["fickle_probability"])
-    layout = TaxiLayout(streets, fickle)
     return World(
         title + (", rain" if options["is_rainy"] else "") + (", fickle" if fickle else ""),
         model,
         ACTIONS,
-        layout,
+        TaxiLayout(streets, fickle),
         time_limit=options["max_episode_steps"],
         words=WORDS,
-        remark=layout.remark,
         hidden_copies=1 + fickle,
     )
 

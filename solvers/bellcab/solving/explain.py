@@ -1,12 +1,14 @@
 """Where a snapshot's numbers come from, for one state or a few."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.mdp.arrays import Floats, Ints, Mask, Policy, difference
-from bellcab.mdp.bellman import action_values, best_actions, under
+from bellcab.mdp.arrays import Floats, Ints, Mask, difference
+from bellcab.mdp.bellman import action_values, best_actions
 from bellcab.mdp.model import Model
+from bellcab.mdp.policy import Policy, Stochastic
 from bellcab.solving.problem import Problem
 from bellcab.solving.snapshot import Snapshot, Step
 
@@ -38,14 +40,18 @@ class Backup(NamedTuple):
         return int(np.lexsort((-self.q, -weights.astype(float)))[0])
 
     def leads_to(self, action: int) -> int:
-        return _likeliest(self.state, [(t.probability, t.next_state) for t in self.terms[action]])
+        """The action's likeliest next state, preferring one that is somewhere else."""
+        chance: dict[int, float] = defaultdict(float)
+        for term in self.terms[action]:
+            chance[term.next_state] += term.probability
+        return max(chance, key=lambda state: (state != self.state, round(chance[state], 12)))
 
 
 def likeliest_route(model: Model, policy: Policy, state: int, most: int = 200) -> list[int]:
     """Where a policy leads if nothing slips, until it ends, repeats or has no likeliest way."""
     route = [state]
-    while policy.ndim == 1 and len(route) < most:
-        outcome = max(model.outcomes(route[-1], int(policy[route[-1]])))
+    while (action := policy.sure_action(route[-1])) is not None and len(route) < most:
+        outcome = max(model.outcomes(route[-1], action))
         if outcome.probability <= 0.5 or outcome.next_state in route:
             break
         route.append(outcome.next_state)
@@ -54,23 +60,20 @@ def likeliest_route(model: Model, policy: Policy, state: int, most: int = 200) -
     return route
 
 
-def _likeliest(here: int, outcomes: list[tuple[float, int]]) -> int:
-    """The likeliest next state, preferring one that is somewhere else."""
-    chance: dict[int, float] = {}
-    for probability, state in outcomes:
-        chance[state] = chance.get(state, 0.0) + probability
-    return max(chance, key=lambda state: (state != here, round(chance[state], 12)))
-
-
-def backup(problem: Problem, now: Snapshot, state: int) -> Backup:
+def explain_backup(
+    problem: Problem,
+    now: Snapshot,
+    state: int,
+    old_values: Floats,
+    new_below: int = 0,
+    equation: Step | None = None,
+) -> Backup:
+    """A backup that reads `old_values`, but the snapshot's own for states below `new_below`."""
     model = problem.model
-    swept = now.step in (Step.EVALUATE, Step.ITERATE_VALUES) and not 0 < now.backed_up <= state
-    before = now.before if now.before is not None and (swept or now.backed_up) else now.values
 
     def term(probability: float, next_state: int, reward: float, done: bool) -> Term:
-        fresh = problem.settings.in_place and next_state < state and before is not now.values
-        fresh = fresh and not 0 < now.backed_up <= next_state
-        value = float((now.values if fresh else before)[next_state])
+        fresh = next_state < new_below
+        value = float((now.values if fresh else old_values)[next_state])
         return Term(probability, next_state, reward, None if done else value, fresh and not done)
 
     terms = [
@@ -84,39 +87,35 @@ def backup(problem: Problem, now: Snapshot, state: int) -> Backup:
         ]
     )
     q[np.isnan(q)] = -np.inf
-    choice = now.policy[state]
-    policy = choice if choice.ndim else (np.arange(model.n_actions) == choice).astype(float)
-    best = best_actions(q[:, None])[:, 0]
-    equation = now.step if swept else None
-    return Backup(
-        state, equation, terms, q, policy, best, float(before[state]), float(now.values[state])
-    )
+    chances, best = now.pi.chances(state, model.n_actions), best_actions(q[:, None])[:, 0]
+    old, new = float(old_values[state]), float(now.values[state])
+    return Backup(state, equation, terms, q, chances, best, old, new)
 
 
 class Choices(NamedTuple):
     """The policy in some states, as it stood when it was made."""
 
-    tied: Mask  # [action, state]
+    tied: Mask  # (A, states); the others have a number a state
     lead: Floats  # of the best Q over the next best that is not tied with it
     unsure: Mask  # the lead may be nothing but leftover evaluation error
     flipped: Mask  # this step changed the action, for a better reason than that
 
 
 def choices(problem: Problem, now: Snapshot, states: Ints | None = None) -> Choices | None:
-    """None if the policy was not made by being greedy."""
-    if now.basis is None:
+    """For these states, or all. None if the policy was not made by being greedy."""
+    if now.greedy_for is None:
         return None
-    exact = now.step is Step.SOLVE_EXACTLY
-    q = action_values(problem.model_of(now), now.basis, problem.gamma, states)
-    these = slice(None) if states is None else states
+    q = action_values(problem.model, now.greedy_for, problem.gamma, states)
     tied = best_actions(q)
     lead = difference(q.max(axis=0), q.max(axis=0, where=~tied, initial=-np.inf))
-    noise = 0.0 if exact else problem.noise
+    # How much evaluation error can be left in a value when Δ has fallen below θ.
+    exact = now.step is Step.SOLVE_EXACTLY
+    noise = 0.0 if exact else problem.settings.theta / ((1 - problem.gamma) or 1)
     flipped = np.zeros(len(lead), dtype=bool)
-    made_now = now.step in (Step.IMPROVE, Step.ITERATE_VALUES) and not now.backed_up
-    if made_now and now.old_policy is not None:
-        gain = difference(under(now.policy[these], q), under(now.old_policy[these], q))
-        flipped = gain > noise
-        if now.old_policy.ndim == 2:
+    if now.step in (Step.IMPROVE, Step.ITERATE_VALUES) and not now.backed_up and now.old_pi:
+        these = slice(None) if states is None else states
+        new, old = (policy.in_states(these).expected(q) for policy in (now.pi, now.old_pi))
+        flipped = difference(new, old) > noise
+        if isinstance(now.old_pi, Stochastic):
             flipped &= lead >= noise
     return Choices(tied, lead, lead < noise, flipped)

@@ -4,8 +4,8 @@ import zlib
 from contextlib import suppress
 
 from bellcab.errors import InputError
-from bellcab.exact.answer import Prospects, prospects
-from bellcab.mdp.arrays import Policy
+from bellcab.exact.evaluation import Prospects, prospects
+from bellcab.mdp.policy import Deterministic, Policy
 from bellcab.worlds.world import World
 from bellcab_tui.session.worker import Host, Worker
 
@@ -62,11 +62,11 @@ class Grader:
 
 
 def worth_grading(policy: Policy) -> bool:
-    return policy.ndim == 1 or len(policy) <= RANDOM_UP_TO
+    return isinstance(policy, Deterministic) or len(policy.array) <= RANDOM_UP_TO
 
 
 def _mark(policy: Policy) -> int:
-    if 0 in policy.strides:  # the uniform policy, which takes no memory
+    if 0 in policy.array.strides:  # the uniform policy, which takes no memory
         return -1
-    data = policy.tobytes()
+    data = policy.array.tobytes()
     return zlib.crc32(data) << 32 | zlib.adler32(data)

@@ -1,0 +1,102 @@
+"""The algorithms as `Method`s, with the steps that can be taken by hand."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bellcab.dp.algorithms import (
+    evaluate,
+    improve,
+    is_evaluated,
+    iterate_values,
+    policy_iteration,
+    value_iteration,
+)
+from bellcab.dp.stopping import guards_of
+from bellcab.exact.optimum import optimum_of
+from bellcab.mdp.arrays import Floats
+from bellcab.mdp.policy import uniform_policy
+from bellcab.solving.explain import Backup, explain_backup
+from bellcab.solving.problem import Problem
+from bellcab.solving.snapshot import RoundEnd, Snapshot, Step, exact_snapshot
+
+
+class PolicyIteration:
+    loop = staticmethod(policy_iteration)
+    sweep = Step.EVALUATE  # the kind that is taken one state at a time
+
+    def start(self, problem: Problem) -> Snapshot:
+        n, settings = problem.model.n_states, problem.settings
+        random = settings.init == "random"
+        values = np.random.default_rng(settings.seed or 0).random(n) if random else np.zeros(n)
+        return Snapshot(values, uniform_policy(problem.model))
+
+    def steps(self, problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
+        if now.backed_up:
+            yield (now := _whole_sweep(problem, now, now.step))
+        yield from self.loop(problem, now)
+
+    def step_by_hand(self, problem: Problem, now: Snapshot, step: Step) -> Snapshot | None:
+        if not np.isfinite(now.values).all():
+            return None  # no sweep can start from infinity
+        if step is Step.IMPROVE:
+            return None if now.converged else improve(problem, now)
+        if step is not Step.BACK_UP_ONE:
+            return _whole_sweep(problem, now, now.step if now.backed_up else step)
+        # One state's share is cut from the whole sweep, so that the two cannot differ.
+        whole, done = _whole_sweep(problem, now, self.sweep), now.backed_up + 1
+        if done == problem.model.n_states:
+            return whole
+        old = _sweep_start(now)
+        swept = np.where(np.isfinite(whole.values), whole.values, old)  # infinities come at the end
+        values = np.concatenate([swept[:done], old[done:]])
+        return now.then(self.sweep, values=values, old_values=old, backed_up=done)
+
+    def round_end(self, problem: Problem, now: Snapshot) -> RoundEnd | None:
+        if now.stop or now.backed_up or not is_evaluated(problem, now):
+            return None
+        if now.delta < problem.settings.theta:
+            return RoundEnd.BELOW_THETA
+        if problem.settings.eval_sweeps:
+            return RoundEnd.SWEEPS_DONE
+        return RoundEnd.DIVERGES if guards_of(now).diverging else RoundEnd.STALLED
+
+    def explain(self, problem: Problem, now: Snapshot, state: int) -> Backup:
+        swept = now.step in (Step.EVALUATE, Step.ITERATE_VALUES) and not 0 < now.backed_up <= state
+        if now.old_values is None or not (swept or now.backed_up):
+            return explain_backup(problem, now, state, now.values)
+        new_below = min(state, now.backed_up or state) if problem.settings.in_place else 0
+        equation = now.step if swept else None
+        return explain_backup(problem, now, state, now.old_values, new_below, equation)
+
+
+class _WithoutRounds(PolicyIteration):
+    def round_end(self, problem: Problem, now: Snapshot) -> None:
+        return None
+
+
+class ValueIteration(_WithoutRounds):
+    loop = staticmethod(value_iteration)
+    sweep = Step.ITERATE_VALUES
+
+
+class Exact(_WithoutRounds):
+    """Straight to the answer, in one step."""
+
+    @staticmethod
+    def loop(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
+        if not now.stop:
+            true = problem.model is problem.true_model
+            yield exact_snapshot(
+                problem.optimum if true else optimum_of(problem.model, problem.gamma), now
+            )
+
+
+def _sweep_start(now: Snapshot) -> Floats:
+    """The values that the next sweep reads; it may be one that is already under way."""
+    return now.old_values if now.backed_up and now.old_values is not None else now.values
+
+
+def _whole_sweep(problem: Problem, now: Snapshot, kind: Step) -> Snapshot:
+    sweep = iterate_values if kind is Step.ITERATE_VALUES else evaluate
+    return sweep(problem, now.but(values=_sweep_start(now), backed_up=0))
