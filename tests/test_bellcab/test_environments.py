@@ -59,6 +59,11 @@ class ByState(gym.RewardWrapper):
         return reward + (self.unwrapped.s == 9)
 
 
+class ByTime(gym.RewardWrapper):
+    def reward(self, reward):
+        return reward * 0.9**self.env._elapsed_steps
+
+
 class Penalty(gym.Wrapper):
     def step(self, action):
         state, reward, *rest = self.env.step(action)
@@ -73,9 +78,18 @@ class Shaped(FrozenLakeEnv):
 @pytest.mark.parametrize(
     "wrap",
     [
-        *(Counting, ByState, Penalty, wrappers.NormalizeReward, wrappers.FlattenObservation),
+        *(
+            Counting,
+            ByState,
+            ByTime,
+            Penalty,
+            wrappers.NormalizeReward,
+            wrappers.FlattenObservation,
+        ),
         lambda env: wrappers.StickyAction(env, 0.3),
         lambda env: wrappers.TransformAction(env, lambda a: 3 - a, env.action_space),
+        lambda env: wrappers.TransformReward(env, lambda r: r * (np.random.random() > 0.01)),
+        lambda env: wrappers.TransformReward(env, lambda r: r - (env.unwrapped.lastaction == 0)),
         lambda env: Shaped(),
     ],
 )

@@ -69,6 +69,7 @@ def test_taxis_coordinates(read, taxi):
         "L D R U",
         "W S E N",
         "← ↓ → ↑",
+        "< v > ^",
         "west south east north",
         "a0 a1 a2 a3",
         "1 2 3 4",
@@ -120,6 +121,12 @@ def test_pandas_labels(read):
         ({"values": shuffled(pd.Series(V))}, V),
         (shuffled(pd.Series(list(Q))), Q),
         (named.T, Q),
+        (
+            pd.DataFrame({"row": ROW, "col": COLUMN, "v": V}).pivot(index="col", columns="row")[
+                "v"
+            ],
+            V,
+        ),
         (shuffled(pd.DataFrame(Q).stack()), Q),
         (shuffled(pd.DataFrame({"Zustand": range(16), "value": V})).to_csv(index=False), V),
     ):

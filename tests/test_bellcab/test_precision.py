@@ -55,7 +55,7 @@ def test_every_verdict_agrees_with_rational_arithmetic(table, gamma):
         for state, optimal in enumerate(verdicts):
             lost = exact[state] - earned[state]
             assert optimal or lost > 0
-            assert not optimal or lost <= 2 * sizes[state] / 10**6
+            assert not optimal or lost <= 2 * abs(exact[state]) / 10**6 + sizes[state] / 10**11
 
 
 @given(st.integers(4, 50), st.sampled_from([0.8, 0.9, 0.95, 0.98]), st.integers(0, 10**6))
@@ -133,6 +133,11 @@ def test_the_tolerance_follows_what_is_at_stake_from_the_start(size, gamma):
     swept = bellcab.solve(world, gamma=gamma, method="vi", theta=solved.start_value * 1e-10)
     assert solved.start_value == approx(swept.start_value, rel=2e-6, abs=0)
     assert bellcab.check(swept.policy, world, gamma=gamma).optimal
+
+
+def test_rewards_that_cancel_are_not_at_stake():
+    table = [[[(1, 1, 1e12, False)], [(1, 1, -5e5, True)]], [[(1, 1, 1 - 1e12, True)]] * 2]
+    assert not bellcab.check([1, 0], world_of(table), gamma=1, kind="policy").optimal
 
 
 def test_what_every_policy_pays_is_not_at_stake(taxi):

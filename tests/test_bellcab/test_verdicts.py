@@ -38,6 +38,15 @@ def test_right_numbers_get_the_optimums_own_policy(inputs, name):
         assert report.success_rate == approx(solved.success_rate) == report.optimum.success_rate
 
 
+@pytest.mark.parametrize("slippery", [True, False])
+def test_values_that_have_not_reached_the_start_do_not_pass(slippery):
+    world = bellcab.load("lake8", is_slippery=slippery)
+    early = bellcab.solve(world, gamma=0.5, method="vi", sweep="synchronous", rounds=11).values
+    report = bellcab.check(early, world, gamma=0.5)
+    assert verdicts(report) == (False, False, False) and "not-converged" in codes(report)
+    assert bellcab.check(-np.ones(48), "cliff").gamma_source == "world"
+
+
 def test_each_verdict_stands_by_itself(taxi, cli, tmp_path):
     solved = bellcab.solve(taxi)
     np.savez(tmp_path / "a.npz", values=solved.values, policy=np.zeros(500, dtype=int))

@@ -172,7 +172,7 @@ def test_a_closed_pipe_leaves_the_exit_status_as_it_is(tmp_path, policy, status)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs sh and /dev/full")
 @pytest.mark.parametrize("redirect", ["> /dev/full", ">&-"])
-@pytest.mark.parametrize("command", ["solve lake", "worlds", ""])
+@pytest.mark.parametrize("command", ["solve lake", "worlds", "--version", ""])
 def test_output_that_cannot_be_written_is_one_line(command, redirect):
     line = f"{shlex.quote(sys.executable)} -m bellcab_tui {command} {redirect}"
     done = subprocess.run(line, shell=True, capture_output=True, text=True, timeout=60)

@@ -103,7 +103,10 @@ def _inferred(
 ) -> Discount:
     """The γ that the numbers give away, or else the usual one."""
     if diagnosis:
-        return Discount(diagnosis.gamma, "inferred")
+        # The first sweeps may be the same for every γ, and the usual one is tried first.
+        unfinished = any(finding.code == UNFINISHED for finding in diagnosis.findings)
+        guessed = unfinished and diagnosis.gamma == usual.gamma
+        return usual if guessed else Discount(diagnosis.gamma, "inferred")
     # Learning gets the states that it visits most right.
     gamma = round(fitted_gamma(matcher.model, measure, usual.gamma, False) or usual.gamma, 2)
     if gamma in (usual.gamma, round(usual.gamma, 2)):

@@ -44,6 +44,9 @@ class Measure:
         wrong: Mask = excess > share * own
         if (wrong & (excess <= share * self.size)).any():
             wrong &= excess > share * self._scales
+        if self.kind == "values":  # however small a start's value is, the news must have got there
+            stake = own + magnitudes(self.model.rewards).min(axis=0)
+            wrong |= (self.model.start > 0) & (own > 0) & (excess > stake / 10)
         return wrong
 
     def matches(self, expected: Floats, share: float = RIGHT) -> bool:

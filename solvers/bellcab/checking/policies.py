@@ -1,9 +1,11 @@
 """The policy that a table stands for."""
 
+import numpy as np
+
 from bellcab.checking.interpreting import Table
-from bellcab.checking.measures import Measure
+from bellcab.checking.measures import RIGHT, Measure
 from bellcab.exact.optimum import Optimum
-from bellcab.mdp.arrays import Mask
+from bellcab.mdp.arrays import Mask, any_action
 from bellcab.mdp.bellman import action_values, best_actions, greedy
 from bellcab.mdp.model import Model
 from bellcab.mdp.policy import Deterministic, Policy, as_policy
@@ -30,5 +32,7 @@ def policy_of(
         return greedy(q)
     # Its owner chose by more digits than were printed.
     possible = best_actions(q, 2 * float(measure.rounding.max()))
-    favoured = (possible & truly_best).any(axis=0) | ~measure.counted
-    return greedy(q).switched(favoured, optimum.policy.array)
+    exact = measure.errors(optimum.values) <= measure.rounding + RIGHT * np.abs(optimum.values)
+    own = greedy(q)
+    favoured = own.keeps_to(truly_best) | (exact & any_action(possible & truly_best))
+    return own.switched(favoured, optimum.policy.array)

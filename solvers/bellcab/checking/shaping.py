@@ -91,7 +91,8 @@ def _trimmings(sheet: Sheet, world: World) -> Iterator[tuple[Floats, list[str]]]
         indexed = rows.shape[1] > 1 and len(rows) > 1 and _counts(np.sort(rows[:, 0]))
         if indexed:
             ordered, more = _in_order(rows[np.argsort(rows[:, 0]), 1:], sheet.header, world)
-            yield ordered, notes + more
+            by_column = re.fullmatch(f"x|{COORDINATES['column']}", "".join(sheet.header[:1]))
+            yield ordered.T if by_column else ordered, notes + more
         # A column that counts all of the states is an index, even if too few others are left.
         if not (indexed and len(rows) == world.observations > world.model.n_actions):
             ordered, more = _in_order(rows, sheet.header, world)

@@ -11,7 +11,7 @@ from bellcab.exact.iteration import UNDERFLOW
 from bellcab.exact.layered import CLOSE, value_floor
 from bellcab.exact.linear import is_far_sighted
 from bellcab.exact.solver import solve_exactly
-from bellcab.mdp.arrays import Floats, Mask, difference, largest
+from bellcab.mdp.arrays import Floats, Mask, difference, largest, magnitudes
 from bellcab.mdp.bellman import ROUNDING, TIE, best_actions, term_sizes
 from bellcab.mdp.graph import finishes
 from bellcab.mdp.model import Model
@@ -40,11 +40,12 @@ class Optimum:
     @cached_property
     def tolerance(self) -> Floats:
         """The most that a policy may lose from each state and be called optimal, shape (S,)."""
-        stake = self._sizes
+        stake = size = magnitudes(self.values)
         if self.gamma < 1:  # where every step costs the same, most is paid whatever one does
             floor = value_floor(self.model.rewards, self.gamma)
             stake = np.minimum(stake, np.abs(self.values - floor))
-        return np.maximum(CLOSE * stake, self.error) + 2 * TIE * self._sizes + UNDERFLOW
+        rounding = 2 * TIE * size + 100 * ROUNDING * self._sizes + UNDERFLOW
+        return np.maximum(CLOSE * stake, self.error) + rounding
 
     @cached_property
     def can_finish(self) -> Mask:

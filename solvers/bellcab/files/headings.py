@@ -28,6 +28,8 @@ def split_by_heading(sheet: Sheet) -> dict[str, Any] | None:
 
     None if the headings do not say.
     """
+    if {"<", "^", "v"} <= set(sheet.header):  # an arrow, and not V
+        sheet = sheet._replace(header=["↓" if name == "v" else name for name in sheet.header])
     header = sheet.header
     if header[-3:-1] == ["state", "action"] and len(np.unique(sheet.numbers[:, -3])) < len(
         sheet.numbers
@@ -104,7 +106,7 @@ def _actions_meant(words: list[str], actions: tuple[Action, ...]) -> set[int]:
 
 def _may_name_an_action(name: str) -> bool:
     words = "|".join([*COMPASS, *COMPASS.values(), "pick.*|drop.*"])
-    return bool(re.fullmatch(rf"(a|action)?[ _]?(\d+|{words}|[udlrnsewp←↑→↓])", name))
+    return bool(re.fullmatch(rf"(a|action)?[ _]?(\d+|{words}|[udlrnsewp←↑→↓<>^])", name))
 
 
 def _repeats_the_maximum(sheet: Sheet, column: int, q_columns: list[int]) -> bool:

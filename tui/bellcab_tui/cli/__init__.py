@@ -1,7 +1,9 @@
 """The command line. Nothing heavy is imported until the arguments have been understood."""
 
+import io
 import os
 import sys
+from contextlib import redirect_stdout
 
 from bellcab_tui.cli.arguments import UsageError, parse_arguments
 from bellcab_tui.cli.output import Output, OutputError
@@ -22,11 +24,12 @@ def main(argv: list[str] | None = None) -> int:
 
 def _run(argv: list[str], output: Output) -> int:
     try:
-        arguments = parse_arguments(argv)
+        with redirect_stdout(printed := io.StringIO()):
+            arguments = parse_arguments(argv)
     except UsageError as error:
         return output.refuse(str(error))
     except SystemExit:  # argparse has printed the help or the version
-        output.say()
+        output.say(*printed.getvalue().splitlines())
         return 0
 
     # Nothing here multiplies dense matrices, and starting BLAS's threads slows every launch.

@@ -7,7 +7,7 @@ episode is refused, since solving `P` would then answer another question.
 import copy
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 import gymnasium
 import numpy as np
@@ -16,6 +16,7 @@ from bellcab.errors import InputError
 from bellcab.mdp.model import Model
 from bellcab.parsing import LARGEST
 
+TRIALS = 20_000  # of a reward wrapper, to see whether chance has a say
 # Gymnasium's own wrappers that leave every episode as it is, apart from the time limit.
 HARMLESS = {
     *("TimeLimit", "OrderEnforcing", "PassiveEnvChecker", "Autoreset", "RecordEpisodeStatistics"),
@@ -78,24 +79,30 @@ def _changes_only_rewards(wrapper: Any) -> bool:
     return kind.step is plain.step and kind.reset is plain.reset and "step" not in vars(wrapper)
 
 
+class _OutOfReach:
+    """Stands in for the environment, which a reward that is a function has no need to read."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise LookupError(name)
+
+
 def _rewards_through(wrapper: Any, model: Model) -> Any:
-    """`reward` is tried on every outcome, in that outcome's state, to see that it is a function."""
-    core, trial, name = wrapper.unwrapped, copy.copy(wrapper), type(wrapper).__name__
-    was, answers = vars(core).get("s"), dict[float, float]()
+    """`reward` is tried many times, and in every state, to see that it is a function."""
+    core, trial = wrapper.unwrapped, copy.copy(wrapper)
+    trial.env, was, answers = _OutOfReach(), dict(vars(core)), dict[float, float]()
     outcomes = list(zip(model.reward.tolist(), model.next_state.tolist(), strict=True))
+    distinct = list(dict(outcomes).items())
     try:
-        for reward, state in outcomes * 2:
-            if was is not None:
-                core.s = state
+        for n, (reward, state) in enumerate(outcomes + distinct * (TRIALS // len(distinct) + 1)):
+            vars(core).update(s=state, lastaction=n % model.n_actions)  # a closure may read these
             answer = float(trial.reward(reward))
             if answers.setdefault(reward, answer) != answer or abs(answer) > LARGEST:
                 raise ValueError
     except Exception:  # someone else's code, which may raise anything
         raise InputError(
-            f"the wrapper {name} does not turn each reward into one fixed number: "
-            "remove it, or write its rewards into env.unwrapped.P"
+            f"the wrapper {type(wrapper).__name__} does not turn each reward into one fixed "
+            "number: remove it, or write its rewards into env.unwrapped.P"
         ) from None
     finally:
-        if was is not None:
-            core.s = was
+        core.__dict__ = was
     return np.array([answers[reward] for reward, _ in outcomes])
