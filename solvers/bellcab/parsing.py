@@ -36,12 +36,12 @@ def parse(name: str, raw: Any, kind: Any) -> Any:
         return None if raw is None else parse(name, raw, get_args(kind)[0])
     text = re.sub(r"^(-?0),", r"\1.", str(raw).strip().lower().replace("−", "-"))  # 0,9
     top, slash, bottom = text.partition("/")
-    for read in (
-        lambda: _WORDS.get(text, text),
-        lambda: float(top) / float(bottom if slash else 1),
-    ):
-        with suppress(ValueError, ZeroDivisionError, msgspec.ValidationError):
-            return msgspec.convert(read(), kind, strict=False)
+    with suppress(ValueError, ZeroDivisionError, msgspec.ValidationError):
+        if float in get_args(kind):
+            return msgspec.convert(float(top) / float(bottom if slash else 1), kind)
+        if int in get_args(kind):
+            return msgspec.convert(int(text) if text.isdecimal() else text, kind)
+        return msgspec.convert(_WORDS.get(text, text), kind, strict=False)
     *words, last = get_args(kind)
     wanted = f"{', '.join(words)} or {last}" if get_origin(kind) is Literal else last.description
     raise InputError(f"{name} must be {wanted}, not {quote(raw)}")

@@ -100,6 +100,7 @@ def test_listings(cli):
         ("solve --method dp", "pi, vi or exact"),
         ("solve --method vi --eval-sweeps 3", "eval-sweeps"),
         ("solve --rounds -1", "rounds"),
+        ("solve --seed 1e3", "whole number"),
         ("solve grid --init random", "init zeros"),
         ("solve --set rain", "KEY=VALUE"),
         ("solve --frobnicate", "--help"),

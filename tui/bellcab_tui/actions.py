@@ -70,7 +70,7 @@ class Actions:
         )
         command = here.command_line()
         self.app.copy_to_clipboard(command)
-        by_hand = frame.strayed or session.report
+        by_hand = frame.has_manual_steps or session.report
         title = "Copied, without your own steps or table" if by_hand else "Copied"
         self.app.notify(printable(command), title=title, markup=False, timeout=15)
 

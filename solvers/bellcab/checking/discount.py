@@ -24,7 +24,7 @@ class Discount(NamedTuple):
     refused: float | None = None  # the file's γ, if it was passed over
 
     @property
-    def open(self) -> bool:
+    def may_infer(self) -> bool:
         """Whether nobody has said what γ is, so that a table's numbers may."""
         return self.source == "world" and self.refused is None
 

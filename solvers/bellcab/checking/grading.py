@@ -32,8 +32,8 @@ def grade(table: Table, world: World, gamma: float | None, files_gamma: float | 
     measure = diagnosis = None
     if table.kind != "policy":
         measure = Measure(table, model)
-        diagnosis = matcher.of_numbers(measure, discount.gamma, discount.open)
-        if discount.open:
+        diagnosis = matcher.of_numbers(measure, discount.gamma, discount.may_infer)
+        if discount.may_infer:
             discount = _inferred(matcher, measure, diagnosis, discount)
     optimum = matcher.optimum_of(model, discount.gamma)
     notes = [*world.notes, *table.notes, *discount.notes]

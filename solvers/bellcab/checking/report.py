@@ -45,7 +45,7 @@ class Report:
     max_error: float  # for a policy: the most that it loses, from a state that it comes to
     findings: tuple[Finding, ...]
     notes: tuple[str, ...]
-    optimum: Prospects
+    optimum: Prospects  # the optimal policy's
     costliest: tuple[Mistake, ...]
     largest_errors: tuple[WrongValue, ...]
     values: Floats | None

@@ -5,13 +5,14 @@
     improve           policy improvement                   section 4.2
     policy_iteration  the two in turn                      section 4.3
     value_iteration   the two in one sweep                 section 4.4
+    has_settled       the stopping rule of all three: Δ < θ
 
 Where the book loops over states, an array holds them all: v has shape (S,) and q has (A, S). Where
 it overwrites V and π, each step here makes a new snapshot, `now`, so that a run can be watched,
 rewound, and taken up again from any moment.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
@@ -34,57 +35,64 @@ def backup(mdp: Dynamics, values: Floats, gamma: float) -> Floats:
 
 
 def policy_iteration(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
-    """Evaluate the policy until its values stop moving, improve it, and repeat."""
+    """Evaluate the policy, improve it, and repeat until `improve` says to stop."""
     while not now.stop:
-        while not is_evaluated(problem, now):
-            now = evaluate(problem, now)
-            yield now
+        now = yield from evaluate(problem, now)
         if not now.stop:
             now = improve(problem, now)
             yield now
 
 
+def evaluate(problem: Problem, now: Snapshot) -> Generator[Snapshot, None, Snapshot]:
+    """Sweep until the policy's values are known. Yields each sweep, and returns the last."""
+    while not is_evaluated(problem, now):
+        now = evaluation_sweep(problem, now)
+        yield now
+    return now
+
+
+def evaluation_sweep(problem: Problem, now: Snapshot) -> Snapshot:
+    """v(s) ← Σ π(a|s)·q(s, a), for each state."""
+    values = sweep_policy(problem, now.pi, now.values, backup)  # for s in states: v[s] = backup
+    return after_sweep(problem, now, Step.EVALUATE, values)
+
+
 def is_evaluated(problem: Problem, now: Snapshot) -> bool:
-    """The evaluation's stopping rule: Δ < θ. Truncated policy iteration counts sweeps instead."""
+    """Whether it is time to improve. Truncated policy iteration counts sweeps, and ignores Δ."""
     if problem.settings.eval_sweeps:
         return now.round_sweeps >= problem.settings.eval_sweeps or bool(now.stop)
-    return (now.round_sweeps > 0 and now.delta < problem.settings.theta) or is_stuck(now)
+    return has_settled(problem, now) or is_stuck(now)
 
 
-def evaluate(problem: Problem, now: Snapshot) -> Snapshot:
-    """One sweep of v(s) ← Σ π(a|s)·q(s, a)."""
-    values = sweep_policy(problem, now.pi, now.values, backup)
-    return after_sweep(problem, now, Step.EVALUATE, values, largest_change(problem, now, values))
+def has_settled(problem: Problem, now: Snapshot) -> bool:
+    """Whether Δ, the largest change of a value in this round's last sweep, is below θ."""
+    return now.round_sweeps > 0 and now.delta < problem.settings.theta
 
 
 def improve(problem: Problem, now: Snapshot) -> Snapshot:
-    """π(s) ← argmax q(s, a). The run has converged if that betters no state, and Δ < θ."""
+    """π(s) ← argmax q(s, a). The run stops if that betters no state and the values have settled."""
     q = backup(problem.model, now.values, problem.gamma)
     best = best_actions(q)
-    policy_stable = bool(now.pi.keeps_to(best)[problem.loops.finite].all())
-    converged = policy_stable and now.round_sweeps > 0 and now.delta < problem.settings.theta
+    # A state that is worth ±∞, as one can be at γ = 1, has no say.
+    policy_stable = bool(now.pi.keeps_to(best)[problem.endless.finite].all())
+    converged = policy_stable and has_settled(problem, now)
     return after_improvement(problem, now, first_action(best), policy_stable, converged)
 
 
 def value_iteration(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
-    """Sweep until Δ < θ."""
+    """Sweep until `value_sweep` says to stop."""
     while not now.stop:
-        now = iterate_values(problem, now)
+        now = value_sweep(problem, now)
         yield now
 
 
-def iterate_values(problem: Problem, now: Snapshot) -> Snapshot:
-    """One sweep of v(s) ← max q(s, a). The policy is the greedy one."""
-
-    def best_backup(mdp: Dynamics, values: Floats, gamma: float) -> Floats:
-        return np.asarray(backup(mdp, values, gamma).max(axis=0))
-
-    values = sweep_model(problem, now.values, best_backup)
-    delta = largest_change(problem, now, values)
+def value_sweep(problem: Problem, now: Snapshot) -> Snapshot:
+    """v(s) ← max q(s, a), for each state. The run stops if the values have settled."""
+    values = sweep_model(problem, now.values, best_backup)  # for s in states: v[s] = best_backup
+    now = after_sweep(problem, now, Step.ITERATE_VALUES, values)
     policy = greedy(backup(problem.model, values, problem.gamma))
-    return after_iteration(problem, now, values, delta, policy, delta < problem.settings.theta)
+    return after_iteration(problem, now, policy, converged=has_settled(problem, now))
 
 
-def largest_change(problem: Problem, now: Snapshot, values: Floats) -> float:
-    """Δ = max |new v(s) − old v(s)|."""
-    return float(np.abs(values - now.values)[problem.loops.finite].max(initial=0.0))
+def best_backup(mdp: Dynamics, values: Floats, gamma: float) -> Floats:
+    return np.asarray(backup(mdp, values, gamma).max(axis=0))

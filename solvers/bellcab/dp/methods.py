@@ -1,16 +1,17 @@
 """The algorithms as `Method`s, with the steps that can be taken by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from bellcab.dp.algorithms import (
-    evaluate,
+    evaluation_sweep,
+    has_settled,
     improve,
     is_evaluated,
-    iterate_values,
     policy_iteration,
     value_iteration,
+    value_sweep,
 )
 from bellcab.dp.stopping import guards_of
 from bellcab.exact.optimum import optimum_of
@@ -18,12 +19,15 @@ from bellcab.mdp.arrays import Floats
 from bellcab.mdp.policy import uniform_policy
 from bellcab.solving.explain import Backup, explain_backup
 from bellcab.solving.problem import Problem
+from bellcab.solving.registry import Method
 from bellcab.solving.snapshot import RoundEnd, Snapshot, Step, exact_snapshot
 
 
-class PolicyIteration:
-    loop = staticmethod(policy_iteration)
-    sweep = Step.EVALUATE  # the kind that is taken one state at a time
+class SweepingMethod(Method):
+    """One that starts from zeros and the uniform policy, and can be swept by hand."""
+
+    algorithm: Callable[[Problem, Snapshot], Iterator[Snapshot]]
+    sweep_step = Step.EVALUATE  # the kind of sweep that is taken one state at a time
 
     def start(self, problem: Problem) -> Snapshot:
         n, settings = problem.model.n_states, problem.settings
@@ -34,7 +38,7 @@ class PolicyIteration:
     def steps(self, problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
         if now.backed_up:
             yield (now := _whole_sweep(problem, now, now.step))
-        yield from self.loop(problem, now)
+        yield from self.algorithm(problem, now)
 
     def step_by_hand(self, problem: Problem, now: Snapshot, step: Step) -> Snapshot | None:
         if not np.isfinite(now.values).all():
@@ -44,22 +48,13 @@ class PolicyIteration:
         if step is not Step.BACK_UP_ONE:
             return _whole_sweep(problem, now, now.step if now.backed_up else step)
         # One state's share is cut from the whole sweep, so that the two cannot differ.
-        whole, done = _whole_sweep(problem, now, self.sweep), now.backed_up + 1
+        whole, done = _whole_sweep(problem, now, self.sweep_step), now.backed_up + 1
         if done == problem.model.n_states:
             return whole
         old = _sweep_start(now)
         swept = np.where(np.isfinite(whole.values), whole.values, old)  # infinities come at the end
         values = np.concatenate([swept[:done], old[done:]])
-        return now.then(self.sweep, values=values, old_values=old, backed_up=done)
-
-    def round_end(self, problem: Problem, now: Snapshot) -> RoundEnd | None:
-        if now.stop or now.backed_up or not is_evaluated(problem, now):
-            return None
-        if now.delta < problem.settings.theta:
-            return RoundEnd.BELOW_THETA
-        if problem.settings.eval_sweeps:
-            return RoundEnd.SWEEPS_DONE
-        return RoundEnd.DIVERGES if guards_of(now).diverging else RoundEnd.STALLED
+        return now.then(self.sweep_step, values=values, old_values=old, backed_up=done)
 
     def explain(self, problem: Problem, now: Snapshot, state: int) -> Backup:
         swept = now.step in (Step.EVALUATE, Step.ITERATE_VALUES) and not 0 < now.backed_up <= state
@@ -70,21 +65,29 @@ class PolicyIteration:
         return explain_backup(problem, now, state, now.old_values, new_below, equation)
 
 
-class _WithoutRounds(PolicyIteration):
-    def round_end(self, problem: Problem, now: Snapshot) -> None:
-        return None
+class PolicyIteration(SweepingMethod):
+    algorithm = staticmethod(policy_iteration)
+
+    def round_end(self, problem: Problem, now: Snapshot) -> RoundEnd | None:
+        if now.stop or now.backed_up or not is_evaluated(problem, now):
+            return None
+        if has_settled(problem, now):
+            return RoundEnd.BELOW_THETA
+        if problem.settings.eval_sweeps:
+            return RoundEnd.SWEEPS_DONE
+        return RoundEnd.DIVERGES if guards_of(now).diverging else RoundEnd.STALLED
 
 
-class ValueIteration(_WithoutRounds):
-    loop = staticmethod(value_iteration)
-    sweep = Step.ITERATE_VALUES
+class ValueIteration(SweepingMethod):
+    algorithm = staticmethod(value_iteration)
+    sweep_step = Step.ITERATE_VALUES
 
 
-class Exact(_WithoutRounds):
+class Exact(SweepingMethod):
     """Straight to the answer, in one step."""
 
     @staticmethod
-    def loop(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
+    def algorithm(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
         if not now.stop:
             true = problem.model is problem.true_model
             yield exact_snapshot(
@@ -98,5 +101,5 @@ def _sweep_start(now: Snapshot) -> Floats:
 
 
 def _whole_sweep(problem: Problem, now: Snapshot, kind: Step) -> Snapshot:
-    sweep = iterate_values if kind is Step.ITERATE_VALUES else evaluate
+    sweep = value_sweep if kind is Step.ITERATE_VALUES else evaluation_sweep
     return sweep(problem, now.but(values=_sweep_start(now), backed_up=0))

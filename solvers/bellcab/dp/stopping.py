@@ -55,12 +55,12 @@ def is_stuck(now: Snapshot) -> bool:
     return guards.in_round.cycled or guards.diverging or bool(now.stop)
 
 
-def after_sweep(
-    problem: Problem, now: Snapshot, step: Step, values: Floats, delta: float
-) -> Snapshot:
+def after_sweep(problem: Problem, now: Snapshot, step: Step, values: Floats) -> Snapshot:
+    """The snapshot with these values, and with Δ = max |new v(s) − old v(s)|."""
+    delta = float(np.abs(values - now.values)[problem.endless.finite].max(initial=0.0))
     guards, sweeps = guards_of(now), now.sweeps + 1
     if now.round_sweeps and delta >= now.delta:
-        guards = guards._replace(in_round=guards.in_round.seeing(values[problem.loops.finite]))
+        guards = guards._replace(in_round=guards.in_round.seeing(values[problem.endless.finite]))
     if guards.diverging != (step is Step.EVALUATE and diverges(problem)):
         guards = guards._replace(diverging=not guards.diverging)
     if guards.milestone is None:
@@ -82,13 +82,14 @@ def after_sweep(
 def after_improvement(
     problem: Problem, now: Snapshot, policy: Deterministic, stable: bool, converged: bool
 ) -> Snapshot:
-    if stable and (values := problem.loops.raised_to_idling(now.values)) is not None:
+    """The snapshot that starts a new round with this policy, or that ends the run."""
+    if stable and (values := problem.endless.raised_to_idling(now.values)) is not None:
         policy = greedy(action_values(problem.model, values, problem.gamma))
         now, stable, converged = now.but(values=values, delta=np.inf), False, False
     guards = guards_of(now)
     rounds = guards.across_rounds._replace(cycled=False)
     if now.round_sweeps:
-        rounds = rounds.seeing(now.values[problem.loops.finite])
+        rounds = rounds.seeing(now.values[problem.endless.finite])
     after = now.then(
         Step.IMPROVE,
         pi=policy,
@@ -105,11 +106,9 @@ def after_improvement(
     return _unless_out_of_rounds(problem, after, after.improvements)
 
 
-def after_iteration(
-    problem: Problem, now: Snapshot, values: Floats, delta: float, policy: Policy, converged: bool
-) -> Snapshot:
-    after = after_sweep(problem, now, Step.ITERATE_VALUES, values, delta)
-    after = after.but(pi=policy, old_pi=now.pi, greedy_for=values)
+def after_iteration(problem: Problem, now: Snapshot, policy: Policy, converged: bool) -> Snapshot:
+    """The snapshot of a sweep of value iteration, with its greedy policy."""
+    after = now.but(pi=policy, old_pi=now.pi, greedy_for=now.values)
     if converged or guards_of(after).in_round.cycled:
         return _conclude(problem, after, stable=True)
     return _unless_out_of_rounds(problem, after, after.sweeps)
@@ -141,7 +140,7 @@ def _unless_out_of_rounds(problem: Problem, now: Snapshot, rounds: int) -> Snaps
 
 def _conclude(problem: Problem, now: Snapshot, stable: bool) -> Snapshot:
     """The last snapshot: with its infinite values, and with ties broken so that it arrives."""
-    model, infinities = problem.model, problem.loops.infinities
+    model, infinities = problem.model, problem.endless.infinities
     values = np.where(infinities == 0, now.values, infinities)
     if infinities[model.start > 0].any():
         stop = StopReason.UNBOUNDED

@@ -66,7 +66,7 @@ def sweep_model(problem: Problem, values: Floats, update: Update) -> Floats:
 
 def _prepare_chain(problem: Problem, policy: Policy) -> _PreparedChain:
     chain = policy.chain(problem.model)
-    never_settles = problem.loops.diverges(chain)
+    never_settles = problem.endless.diverges(chain)
     if not problem.settings.in_place:
         return _PreparedChain(policy, chain, None, never_settles)
     to_earlier = _leads_to_earlier(chain.transitions)

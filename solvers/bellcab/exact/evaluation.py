@@ -30,6 +30,7 @@ class Prospects(NamedTuple):
 
 
 def prospects(model: Model, policy: Policy, time_limit: int | None) -> Prospects:
+    """How the policy does from the start distribution."""
     chain = policy.chain(model)
     by_state = _within(chain, time_limit) if time_limit else _in_the_end(chain)
     success = by_state[1][model.start > 0]

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from bellcab.exact.chains import DIRECT_UP_TO
-from bellcab.exact.linear import is_far_sighted
+from bellcab.exact.linear import has_long_horizon
 from bellcab.mdp.arrays import Floats, Ints, Mask
 from bellcab.mdp.bellman import action_values, best_actions, first_action, term_sizes
 from bellcab.mdp.model import Chain, Model
@@ -19,20 +19,20 @@ UNDERFLOW = 1e-280  # below this, floats lose digits, and a lead may be nothing 
 Evaluate: TypeAlias = Callable[[Chain], Floats]
 
 
-class Solved(NamedTuple):
+class ExactResult(NamedTuple):
     values: Floats  # (S,)
     q: Floats  # (A, S)
     policy: Deterministic
     error: Floats | float = 0.0  # by state: how far the value may be out, rounding apart
 
 
-def iterate_policies(
+def exact_policy_iteration(
     model: Model,
     gamma: float,
     evaluate: Evaluate,
     policy: Deterministic,
     allowed: Mask | None = None,
-) -> Solved:
+) -> ExactResult:
     """The best policy that can be had from this one by switching to `allowed` actions."""
     seen: set[int] = set()
     values = evaluate(policy.chain(model))
@@ -41,16 +41,16 @@ def iterate_policies(
         q = action_values(model, values, gamma)
         if allowed is not None:
             q[~allowed & (np.arange(len(q))[:, None] != policy.array)] = -np.inf
-        if is_far_sighted(gamma) and allowed is None:
+        if has_long_horizon(gamma) and allowed is None:
             sizes = term_sizes(model, values, gamma, first_action(q == q.max(axis=0)))
             best = best_actions(q, UNDERFLOW + FINEST_TIE * sizes, tie=0.0)
         else:
             best = best_actions(q, UNDERFLOW)
         changing = ~policy.keeps_to(best)  # an action is kept on a tie, so that no value falls
         if not changing.any() or np.isnan(values).any():
-            return Solved(values, q, policy)
+            return ExactResult(values, q, policy)
         if (mark := hash(policy.array.tobytes())) in seen:  # only rounding brings a policy back
-            return Solved(values, q, policy)
+            return ExactResult(values, q, policy)
         seen.add(mark)
         before, old = values, policy.array
         actions = np.where(changing, first_action(best).array, old)
@@ -60,7 +60,8 @@ def iterate_policies(
         values = evaluate(policy.chain(model))
         # Rounding can make a loop look better than the way out of it, until it is evaluated.
         while (
-            is_far_sighted(gamma) and (worse := _fell(values, before) & (policy.array != old)).any()
+            has_long_horizon(gamma)
+            and (worse := _fell(values, before) & (policy.array != old)).any()
         ):
             policy = policy.switched(worse, old)
             values = evaluate(policy.chain(model))

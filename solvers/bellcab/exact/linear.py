@@ -21,7 +21,7 @@ DENSE_FROM = 0.05  # the share of entries that are filled
 MOST_ENTRIES = 40_000_000
 
 
-def is_far_sighted(gamma: float) -> bool:
+def has_long_horizon(gamma: float) -> bool:
     """Whether discounting leaves rounding errors very many steps in which to add up."""
     return gamma > 1 - 1 / SHORT
 
@@ -31,7 +31,7 @@ def solve_directly(chain: Chain, gamma: float) -> Floats:
 
     At γ = 1 the chain must be sure to end.
     """
-    if not is_far_sighted(gamma):
+    if not has_long_horizon(gamma):
         identity = scipy.sparse.eye_array(len(chain.rewards), format="csr")
         return np.asarray(_factorise(identity - gamma * chain.transitions).solve(chain.rewards))
     leak = chain.ending + (1 - gamma) * chain.transitions.sum(axis=1)

@@ -9,7 +9,7 @@ import numpy as np
 from bellcab.exact.evaluation import policy_values
 from bellcab.exact.iteration import UNDERFLOW
 from bellcab.exact.layered import CLOSE, value_floor
-from bellcab.exact.linear import is_far_sighted
+from bellcab.exact.linear import has_long_horizon
 from bellcab.exact.solver import solve_exactly
 from bellcab.mdp.arrays import Floats, Mask, difference, largest, magnitudes
 from bellcab.mdp.bellman import ROUNDING, TIE, best_actions, term_sizes
@@ -66,7 +66,7 @@ class Optimum:
             return np.ones(len(self.values), dtype=bool)
         result: Mask = finishes(policy.chain(self.model)) | ~self.can_finish
         # Keeping to tied actions is enough, unless rounding has very long to add up.
-        if is_far_sighted(self.gamma) or not policy.keeps_to(best_actions(self.q)).all():
+        if has_long_horizon(self.gamma) or not policy.keeps_to(best_actions(self.q)).all():
             earned = policy_values(self.model, policy, self.gamma)
             result &= difference(self.values, earned) <= self.tolerance
         return result

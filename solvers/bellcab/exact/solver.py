@@ -7,9 +7,9 @@ import numpy as np
 from bellcab.errors import InputError
 from bellcab.exact.chains import DIRECT_UP_TO, chain_values
 from bellcab.exact.evaluation import policy_values
-from bellcab.exact.iteration import FINEST_TIE, UNDERFLOW, Solved, iterate_policies
+from bellcab.exact.iteration import FINEST_TIE, UNDERFLOW, ExactResult, exact_policy_iteration
 from bellcab.exact.layered import CLOSE, layered_values
-from bellcab.exact.linear import is_far_sighted
+from bellcab.exact.linear import has_long_horizon
 from bellcab.exact.undiscounted import maximise_total, solve_undiscounted
 from bellcab.mdp.arrays import Floats, Mask, difference
 from bellcab.mdp.bellman import ROUNDING, TIE, action_values, best_actions, first_action, term_sizes
@@ -19,17 +19,18 @@ from bellcab.mdp.policy import Deterministic
 from bellcab.mdp.ties import finishing_policy, head_for
 
 
-def solve_exactly(model: Model, gamma: float) -> Solved:
+def solve_exactly(model: Model, gamma: float) -> ExactResult:
+    """V*, Q* and an optimal policy, by the route that suits the model."""
     large = model.n_states > DIRECT_UP_TO and not model.deterministic
     if large and (solved := _in_layers(model, gamma)):
         return solved
     if gamma == 1:
         solved = solve_undiscounted(model)
     else:
-        first, nowhere = first_action(model.actions), np.zeros(model.n_states, dtype=bool)
+        first, nowhere = first_action(model.available), np.zeros(model.n_states, dtype=bool)
         shortest = head_for(model, [model.winning > 0], None, first, nowhere)
         evaluate = partial(chain_values, gamma=gamma, directly=True)
-        solved = iterate_policies(model, gamma, evaluate, shortest)
+        solved = exact_policy_iteration(model, gamma, evaluate, shortest)
     if np.isnan(solved.values).any():
         raise InputError(
             "episodes here end so rarely that floating point cannot hold their values: "
@@ -41,23 +42,23 @@ def solve_exactly(model: Model, gamma: float) -> Solved:
 def break_ties(model: Model, gamma: float, values: Floats, tied: Mask) -> Deterministic:
     """Of the policies that keep to tied actions, the likeliest to succeed, and then the soonest."""
     policy = finishing_policy(model, tied)
-    if not is_far_sighted(gamma) and model.n_states > DIRECT_UP_TO:
+    if not has_long_horizon(gamma) and model.n_states > DIRECT_UP_TO:
         return policy  # discounting has already preferred what is sooner
     allowed = tied & np.isfinite(values)
     if not (allowed.sum(axis=0) > 1)[~model.terminal].any():
         return policy
     if (model.winning != model.ending).any() or not finishes(policy.chain(model)).all():
-        _, q, policy, _ = maximise_total(model.paying(model.winning), policy, allowed)
+        _, q, policy, _ = maximise_total(model.with_rewards(model.winning), policy, allowed)
         allowed = allowed & best_actions(q)
     # A state that could end for certain must not count an endless loop as a quick way out.
     chain = policy.chain(model)
     sure, looping = finishes(chain), loops(chain) >= 0
     allowed = allowed & ~(sure & may_enter(model, ~sure)) & ~looping
     steps = np.broadcast_to(np.where(looping, 0.0, -1.0), allowed.shape)
-    return maximise_total(model.paying(steps), policy, allowed).policy
+    return maximise_total(model.with_rewards(steps), policy, allowed).policy
 
 
-def _in_layers(model: Model, gamma: float) -> Solved | None:
+def _in_layers(model: Model, gamma: float) -> ExactResult | None:
     goals = (model.winning > 0).any(axis=0) & ~model.terminal
     estimate = layered_values(model.transitions, model.rewards, model.ending, goals, gamma)
     if estimate is None:
@@ -67,16 +68,16 @@ def _in_layers(model: Model, gamma: float) -> Solved | None:
     policy = finishing_policy(model, best_actions(q))
     size = np.abs(values) + np.abs(policy.expected(model.rewards))
     too_coarse = (error > 4 * CLOSE * size) & (size > UNDERFLOW)
-    return None if too_coarse.any() else Solved(values, q, policy, error)
+    return None if too_coarse.any() else ExactResult(values, q, policy, error)
 
 
-def _soonest_policy(model: Model, gamma: float, solved: Solved) -> Deterministic:
+def _soonest_policy(model: Model, gamma: float, solved: ExactResult) -> Deterministic:
     """An optimal policy, with its ties broken by `break_ties` if that loses nothing.
 
     Ties alone do not show that: a loss within rounding adds up if it is repeated for long enough.
     """
     values, q, proven, _ = solved
-    if not is_far_sighted(gamma):
+    if not has_long_horizon(gamma):
         return break_ties(model, gamma, values, best_actions(q))
     sizes = term_sizes(model, values, gamma, proven)
     for tie in (TIE, FINEST_TIE):

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from bellcab.exact.chains import chain_values
-from bellcab.exact.iteration import Solved, iterate_policies
+from bellcab.exact.iteration import ExactResult, exact_policy_iteration
 from bellcab.mdp.arrays import Floats, Ints, Mask, any_action
 from bellcab.mdp.bellman import TIE, action_values, first_action
 from bellcab.mdp.graph import can_reach, loops, may_enter, safe_actions
@@ -41,18 +41,18 @@ def total_rewards(chain: Chain, directly: bool = True) -> Floats:
     return values
 
 
-def maximise_total(model: Model, policy: Deterministic, allowed: Mask | None = None) -> Solved:
+def maximise_total(model: Model, policy: Deterministic, allowed: Mask | None = None) -> ExactResult:
     """Policy iteration at γ = 1, from a policy that finishes or idles wherever one can."""
-    return iterate_policies(model, 1.0, total_rewards, policy, allowed)
+    return exact_policy_iteration(model, 1.0, total_rewards, policy, allowed)
 
 
-def solve_undiscounted(model: Model) -> Solved:
+def solve_undiscounted(model: Model) -> ExactResult:
     """The optimal values at γ = 1, and a policy that earns them."""
     idling = _idling_actions(model)
     can_idle, idle = any_action(idling), first_action(idling)
     exits = [model.winning > 0, model.ending > 0, idling]
-    safe = safe_actions(model, model.actions, can_idle)
-    first = first_action(model.actions)
+    safe = safe_actions(model, model.available, can_idle)
+    first = first_action(model.available)
     solved = maximise_total(model, head_for(model, exits, safe, first, np.zeros_like(can_idle)))
     if (better_off := can_idle & (solved.values < 0)).any():
         solved = maximise_total(model, solved.policy.switched(better_off, idle.array))
@@ -61,7 +61,7 @@ def solve_undiscounted(model: Model) -> Solved:
         return solved
     values = np.where(gains, np.inf, solved.values)
     policy = solved.policy.switched(gains, gaining_actions)
-    return Solved(values, action_values(model, values, 1.0), policy)
+    return ExactResult(values, action_values(model, values, 1.0), policy)
 
 
 class EndlessLoops:
@@ -75,7 +75,7 @@ class EndlessLoops:
         if self._matter:
             self.can_idle = any_action(_idling_actions(model))
             self.infinities[
-                ~safe_actions(model, model.actions, self.can_idle).any(axis=0)
+                ~safe_actions(model, model.available, self.can_idle).any(axis=0)
             ] = -np.inf
             self.infinities[_gains_for_ever(model)[0]] = np.inf
             self.finite = np.isfinite(self.infinities) if self.infinities.any() else self.finite

@@ -13,7 +13,7 @@ from bellcab.errors import InputError
 from bellcab.files.labels import Labels, label_rows, labels_of
 from bellcab.files.writing import check_target, write_atomically
 from bellcab.mdp.arrays import Floats, Ints
-from bellcab.mdp.bellman import action_values, greedy
+from bellcab.mdp.bellman import greedy
 from bellcab.mdp.policy import Stochastic
 from bellcab.progress import tick
 from bellcab.runs.records import plain
@@ -29,7 +29,7 @@ Writer = Callable[[IO[bytes], World, Floats, Floats, Ints, Labels], None]
 
 def save_tables(path: Path, world: World, problem: Problem, snapshot: Snapshot) -> None:
     write = _WRITERS[check_target(path, SUFFIXES, world.path)]
-    q = action_values(problem.model, snapshot.values, problem.gamma).T
+    q = problem.q_of(snapshot).T
     # If it is still random, save what an improvement would choose.
     policy = (greedy(q.T) if isinstance(snapshot.pi, Stochastic) else snapshot.pi).array
     labels = labels_of(world, problem.gamma)

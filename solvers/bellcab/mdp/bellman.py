@@ -14,7 +14,7 @@ ROUNDING = 8 * np.finfo(float).eps  # of the terms that were added up
 
 
 def action_values(model: Model, values: Floats, gamma: float, states: Ints | None = None) -> Floats:
-    """Q one step ahead of values that may be infinite, shape (A, S) or (A, len(states))."""
+    """Q, shape (A, S) or (A, len(states)): `dp.algorithms.backup`, for values that may be ±∞."""
     q = model.expected_next(values, states)
     q *= gamma
     q += model.rewards if states is None else model.rewards[:, states]
@@ -24,7 +24,7 @@ def action_values(model: Model, values: Floats, gamma: float, states: Ints | Non
 
 
 def best_actions(q: Floats, slack: Floats | float = 0.0, tie: float = TIE) -> Mask:
-    """Which actions are tied for best, shape (A, S). A bad action has no say in that."""
+    """Which actions are tied for best, shape (A, S). The tolerance scales with the best Q alone."""
     best = q.max(axis=0)
     size = np.minimum(np.abs(best), 1e300)  # only an infinity ties with an infinity
     tied: Mask = q >= best - (tie * size + slack)
@@ -32,7 +32,7 @@ def best_actions(q: Floats, slack: Floats | float = 0.0, tie: float = TIE) -> Ma
 
 
 def term_sizes(model: Model, values: Floats, gamma: float, policy: Policy) -> Floats:
-    """|r| + γ·Σ p·|v(s')| under a policy, shape (S,): its Q if no terms cancelled."""
+    """|r| + γ·Σ p·|v(s')| under a policy, shape (S,). Rounding in Q is in proportion to it."""
     ahead = model.expected_next(magnitudes(values))
     return np.abs(policy.expected(model.rewards)) + gamma * policy.expected(ahead)
 

@@ -30,9 +30,9 @@ def routes_to(targets: Mask, transitions: Sparse, allowed: Mask | None = None) -
         rows = kept[backwards.indices]
     # An extra node, numbered n, stands behind all of the targets and starts the search.
     sources = np.concatenate([rows - rows // n * n, np.flatnonzero(targets)], dtype=np.int32)
-    first = np.concatenate([backwards.indptr, [len(sources)]], dtype=np.int32)
+    row_starts = np.concatenate([backwards.indptr, [len(sources)]], dtype=np.int32)
     edges = np.broadcast_to(1.0, len(sources))
-    graph = scipy.sparse.csr_array((edges, sources, first), shape=(n + 1, n + 1))
+    graph = scipy.sparse.csr_array((edges, sources, row_starts), shape=(n + 1, n + 1))
     order, parent = scipy.sparse.csgraph.breadth_first_order(graph, n)
     return Routes(order[1:], parent[:n])
 

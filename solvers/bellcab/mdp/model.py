@@ -102,14 +102,9 @@ class Model:
         return self._chance_of(endings[self.goal[self.next_state[endings]]])
 
     @cached_property
-    def available(self) -> Mask | None:
-        """Which actions each state has, shape (A, S); None if every state has them all."""
-        return None if self.reward.min() > -np.inf else np.isfinite(self.rewards)
-
-    @property
-    def actions(self) -> Mask:
-        """The same, written out in either case."""
-        return np.ones(self.rewards.shape, bool) if self.available is None else self.available
+    def available(self) -> Mask:
+        """Whether each state has each action, shape (A, S)."""
+        return self.rewards > -np.inf
 
     @cached_property
     def deterministic(self) -> bool:
@@ -118,7 +113,7 @@ class Model:
     @cached_property
     def terminal(self) -> Mask:
         """Whether nothing happens in a state any more, as in a lake's hole, shape (S,)."""
-        idle: Mask = ((self.ending > 1 - 1e-12) & (self.rewards == 0) | ~self.actions).all(axis=0)
+        idle: Mask = ((self.ending > 1 - 1e-12) & (self.rewards == 0) | ~self.available).all(axis=0)
         stays = self.next_state[self.row_starts[: self.n_states]] == np.arange(self.n_states)
         idle &= stays
         return idle
@@ -158,7 +153,7 @@ class Model:
         """The model that is solved by code which forgets the `done` flag."""
         return replace(self, done=np.zeros_like(self.done))
 
-    def paying(self, rewards: Floats) -> "Model":
+    def with_rewards(self, rewards: Floats) -> "Model":
         """The same moves, for these expected rewards at [action, state]."""
         other = replace(self, reward=np.repeat(rewards.ravel(), np.diff(self.row_starts)))
         shared = ("transitions", "ending", "winning", "deterministic")

@@ -98,7 +98,7 @@ class Stochastic(Policy):
 
 def uniform_policy(model: Model) -> Stochastic:
     """Each available action as likely as any other."""
-    if model.available is None:
+    if model.reward.min() > -np.inf:
         return Stochastic(np.broadcast_to(1 / model.n_actions, (model.n_states, model.n_actions)))
     return Stochastic((model.available / model.available.sum(axis=0)).T)
 

@@ -6,6 +6,7 @@ the steps that were chosen by hand, and as many checkpoints as its budget allows
 
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 
 import msgspec
 import numpy as np
@@ -36,7 +37,7 @@ class History:
         self._checkpoints = [start]
 
     @property
-    def strayed(self) -> bool:
+    def has_manual_steps(self) -> bool:
         """Whether steps by hand lead here, so that the settings alone do not."""
         return any(index < self.now.index for index in self._by_hand)
 
@@ -113,5 +114,4 @@ def _arrays_in(item: object) -> Iterator[Floats]:
         yield item
 
 
-def _index(snapshot: Snapshot) -> int:
-    return snapshot.index
+_index = attrgetter("index")

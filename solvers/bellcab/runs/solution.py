@@ -9,7 +9,7 @@ import scipy
 
 from bellcab.exact.evaluation import prospects
 from bellcab.mdp.arrays import Floats, Ints
-from bellcab.mdp.bellman import action_values, greedy
+from bellcab.mdp.bellman import greedy
 from bellcab.mdp.policy import Stochastic
 from bellcab.runs.records import as_record
 from bellcab.runs.scenario import problem_for
@@ -26,6 +26,11 @@ class Solution:
     settings: SolverSettings
     gamma: float
     snapshot: Snapshot  # the run's last
+    values: Floats  # (S,)
+    policy: Ints  # (S,)
+    sweeps: int
+    improvements: int
+    converged: bool
     optimal: bool  # checked against the exact answer, never inferred from Δ
     max_error: float
     start_value: float
@@ -36,30 +41,9 @@ class Solution:
     notes: tuple[str, ...]
 
     @property
-    def values(self) -> Floats:
-        return self.snapshot.values
-
-    @property
-    def policy(self) -> Ints:
-        return self.snapshot.policy
-
-    @property
     def q(self) -> Floats:
-        """One step ahead of `values`, shape (S, A)."""
-        model = problem_for(self.world, self.settings).model
-        return action_values(model, self.values, self.gamma).T
-
-    @property
-    def sweeps(self) -> int:
-        return self.snapshot.sweeps
-
-    @property
-    def improvements(self) -> int:
-        return self.snapshot.improvements
-
-    @property
-    def converged(self) -> bool:
-        return self.snapshot.converged
+        """The method's own, or one step ahead of `values`; shape (S, A)."""
+        return problem_for(self.world, self.settings).q_of(self.snapshot).T
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `bellcab solve --json` prints it."""
@@ -81,7 +65,7 @@ def solve_world(world: World, settings: SolverSettings) -> Solution:
 
     optimum = problem.optimum
     if isinstance(last.pi, Stochastic):  # stopped before the first improvement
-        last = last.but(pi=greedy(action_values(problem.model, last.values, problem.gamma)))
+        last = last.but(pi=greedy(problem.q_of(last)))
     optimal = optimum.is_optimal(last.pi)
     ahead = prospects(world.model, last.pi, world.time_limit)
     return Solution(
@@ -89,6 +73,7 @@ def solve_world(world: World, settings: SolverSettings) -> Solution:
         settings,
         problem.gamma,
         last,
+        *(last.values, last.policy, last.sweeps, last.improvements, last.converged),
         optimal,
         optimum.max_error(last.values),
         world.model.at_start(last.values),

@@ -52,7 +52,7 @@ def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
 def _held_up_by_a_loop(problem: Problem, last: Snapshot, far: float) -> bool:
     """A loop that pays nothing keeps any value that is too high, however fine θ is."""
     too_high = difference(last.values, problem.optimum.values) > far
-    return bool((too_high & problem.loops.can_idle).any()) or last.delta == 0
+    return bool((too_high & problem.endless.can_idle).any()) or last.delta == 0
 
 
 def caveats(problem: Problem, last: Snapshot) -> list[str]:

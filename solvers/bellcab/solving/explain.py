@@ -95,7 +95,7 @@ def explain_backup(
 class Choices(NamedTuple):
     """The policy in some states, as it stood when it was made."""
 
-    tied: Mask  # (A, states); the others have a number a state
+    tied: Mask  # (A, states); the other fields have shape (states,)
     lead: Floats  # of the best Q over the next best that is not tied with it
     unsure: Mask  # the lead may be nothing but leftover evaluation error
     flipped: Mask  # this step changed the action, for a better reason than that

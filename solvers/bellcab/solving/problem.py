@@ -8,13 +8,17 @@ import msgspec
 from bellcab.errors import InputError
 from bellcab.exact.optimum import Optimum, optimum_of
 from bellcab.exact.undiscounted import EndlessLoops
+from bellcab.mdp.arrays import Floats, Ints
+from bellcab.mdp.bellman import action_values
 from bellcab.mdp.model import Model
-from bellcab.solving.methods import method_named
+from bellcab.solving.registry import method_named
 from bellcab.solving.settings import SolverSettings
 from bellcab.solving.snapshot import Snapshot
 
 
 class Problem:
+    """`model` is the one that the method sweeps: the true one, unless `done` is ignored."""
+
     def __init__(self, model: Model, gamma: float, settings: SolverSettings) -> None:
         if settings.init == "random" and gamma == 1:
             raise InputError("at gamma 1 random first values may never wash out: use init zeros")
@@ -34,7 +38,7 @@ class Problem:
         return self._optimum
 
     @property
-    def loops(self) -> EndlessLoops:
+    def endless(self) -> EndlessLoops:
         self._loops = self._loops or EndlessLoops(self.model, self.gamma)
         return self._loops
 
@@ -43,6 +47,12 @@ class Problem:
         return Problem(
             self.true_model, self.gamma, msgspec.structs.replace(self.settings, **changes)
         )
+
+    def q_of(self, now: Snapshot, states: Ints | None = None) -> Floats:
+        """The snapshot's own Q, or else one step ahead of its values; shape (A, S or states)."""
+        if now.q is None:
+            return action_values(self.model, now.values, self.gamma, states)
+        return now.q if states is None else now.q[:, states]
 
     def run(self) -> Iterator[Snapshot]:
         """Every snapshot, from the start to the end."""

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bellcab.errors import InputError
 from bellcab.parsing import Count, Flag, Positive, Share, Whole, parse, parse_fields
-from bellcab.solving.methods import METHODS
+from bellcab.solving.registry import METHODS
 
 Sweep = Literal["in-place", "synchronous"]
 SWEEP_OPTIONS = ("theta", "sweep", "eval_sweeps", "rounds", "init")

@@ -83,9 +83,9 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         finite = self.values[np.isfinite(self.values)]
         return (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
 
-    def then(self, step: Step, **changes: Any) -> "Snapshot":
+    def then(self, step: Step, q: Floats | None = None, **changes: Any) -> "Snapshot":
         """The snapshot that this step leads to."""
-        return self.but(step=step, index=self.index + 1, stop=None, **changes)
+        return self.but(step=step, index=self.index + 1, stop=None, q=q, **changes)
 
     def but(self, **changes: Any) -> "Snapshot":
         """A copy with these fields changed."""
@@ -96,6 +96,5 @@ def exact_snapshot(optimum: Optimum, after: Snapshot | None = None) -> Snapshot:
     """The right answer, as the end of a run."""
     values, starts = optimum.values, optimum.model.start > 0
     stop = StopReason.UNBOUNDED if np.isinf(values[starts]).any() else StopReason.CONVERGED
-    changes = {"values": values, "pi": optimum.policy, "greedy_for": values, "backed_up": 0}
-    after = after or Snapshot(values, optimum.policy)
-    return after.then(Step.SOLVE_EXACTLY, **changes).but(stop=stop)
+    after = (after or Snapshot(values, optimum.policy)).then(Step.SOLVE_EXACTLY)
+    return after.but(values=values, pi=optimum.policy, greedy_for=values, backed_up=0, stop=stop)

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any, NoReturn
 
-from bellcab.solving.methods import METHODS
+from bellcab.solving.registry import METHODS
 
 WORLD_HELP = "taxi (the default), lake, cliff, city:12x8, a map file...: see `bellcab worlds`"
 OVERVIEW = """Watch dynamic programming solve Taxi, then drive.

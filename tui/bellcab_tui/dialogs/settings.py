@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 
 from bellcab.runs.scenario import Scenario
-from bellcab.solving.methods import METHODS
+from bellcab.solving.registry import METHODS
 from bellcab_tui.dialogs.form import Choice, Form, Opener, row, text_field
 from bellcab_tui.session.session import Session
 

@@ -31,7 +31,7 @@ class Frame:
     optimal_from_sweep: int | None = None
     error: float = np.nan
     real_flips: int = 0
-    strayed: bool = False
+    has_manual_steps: bool = False
     verdict: Verdict | None = None
     skipped: int = 0  # sweeps that pacing did not show
 
@@ -142,7 +142,7 @@ class Solving(Runner[Frame]):
             since,
             optimum.max_error(now.values),
             real_flips,
-            self._history.strayed,
+            self._history.has_manual_steps,
             verdict(self.problem, now, since is not None) if now.stop else None,
             self._skipped,
         )

@@ -24,18 +24,18 @@ def assemble(actions: Sequence[Sequence[Outcomes]], starts: Mask, goal: Mask) ->
     """Interleave the outcomes into a model that starts anywhere in `starts`."""
     n = starts.size
     counts = np.repeat(np.array([len(outcomes) for outcomes in actions], dtype=np.int32), n)
-    first = np.zeros(len(counts) + 1, dtype=np.int32)
-    np.cumsum(counts, out=first[1:])
+    row_starts = np.zeros(len(counts) + 1, dtype=np.int32)
+    np.cumsum(counts, out=row_starts[1:])
     reward_type = np.result_type(*(np.asarray(o.reward) for each in actions for o in each))
-    columns = [np.empty(first[-1], dtype) for dtype in (float, np.int32, reward_type, bool)]
+    columns = [np.empty(row_starts[-1], dtype) for dtype in (float, np.int32, reward_type, bool)]
     for action, outcomes in enumerate(actions):
         for place, outcome in enumerate(outcomes):
-            span = slice(first[action * n] + place, first[action * n + n], len(outcomes))
+            span = slice(row_starts[action * n] + place, row_starts[action * n + n], len(outcomes))
             for column, items in zip(columns, outcome, strict=True):
                 column[span] = np.ravel(items)
     probability, next_state, reward, done = columns
     start = starts.ravel() / starts.sum()
-    return Model(first, probability, next_state, reward, done, start, goal.ravel())
+    return Model(row_starts, probability, next_state, reward, done, start, goal.ravel())
 
 
 def neighbours(walls: Mask, heading: tuple[int, int]) -> Ints:

@@ -83,17 +83,17 @@ def read_table(table: Any, start: Floats | None = None) -> Model:
             f"state {row % n}, action {row // n} must list its outcomes as (probability, "
             f"next state, reward, done), not {quote(rows[row])}"
         )
-    first = np.cumsum([0, *map(len, rows)]).astype(np.int32)
+    row_starts = np.cumsum([0, *map(len, rows)]).astype(np.int32)
     probability, next_state, reward, done = np.ascontiguousarray(numbers.T)
 
     def require(sound: Mask, column: Floats, complaint: str) -> None:
         if not sound.all():
             item = int(sound.argmin())
-            a, s = divmod(int(first.searchsorted(item, side="right")) - 1, n)
+            a, s = divmod(int(row_starts.searchsorted(item, side="right")) - 1, n)
             raise InputError(f"state {s}, action {a}: {complaint.format(f'{column[item]:.9g}')}")
 
     require((probability >= 0) & (probability < 2), probability, "{} is not a probability")
-    total = np.repeat(np.add.reduceat(probability, first[:-1]), np.diff(first))
+    total = np.repeat(np.add.reduceat(probability, row_starts[:-1]), np.diff(row_starts))
     require(np.abs(total - 1) <= 1e-6, total, "the probabilities add up to {}, not 1")
     exists = (next_state >= 0) & (next_state < n) & (next_state == np.floor(next_state))
     require(exists, next_state, f"there is no next state {{}}; they go from 0 to {n - 1}")
@@ -103,7 +103,13 @@ def read_table(table: Any, start: Floats | None = None) -> Model:
 
     anywhere = np.ones(n, dtype=bool)
     model = Model(
-        first, probability, next_state.astype(np.int32), reward, done == 1, anywhere / n, anywhere
+        row_starts,
+        probability,
+        next_state.astype(np.int32),
+        reward,
+        done == 1,
+        anywhere / n,
+        anywhere,
     )
     if start is None:
         start = (anywhere if model.terminal.all() else ~model.terminal).astype(float)

@@ -10,7 +10,7 @@ import bellcab
 from bellcab.dp.methods import ValueIteration
 from bellcab.exact.optimum import optimum_of
 from bellcab.runs.scenario import problem_for
-from bellcab.solving.methods import METHODS, Registration
+from bellcab.solving.registry import METHODS, Registration
 from bellcab.solving.settings import SolverSettings
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Method(Protocol):
-    """It keeps nothing between calls: all that it must remember goes in the snapshot."""
+    """A way to solve a problem, step by step. All that it must remember goes in the snapshot."""
 
     def start(self, problem: "Problem") -> "Snapshot":
         """The snapshot before the first step."""
@@ -26,9 +26,11 @@ class Method(Protocol):
 
     def step_by_hand(self, problem: "Problem", now: "Snapshot", step: "Step") -> "Snapshot | None":
         """The snapshot after a step of the user's choice; None if it cannot be taken."""
+        return None
 
     def round_end(self, problem: "Problem", now: "Snapshot") -> "RoundEnd | None":
         """Why the next step will be an improvement; None if it will not."""
+        return None
 
     def explain(self, problem: "Problem", now: "Snapshot", state: int) -> "Backup":
         """Where a state's value in this snapshot comes from."""
