@@ -7,8 +7,7 @@ from pathlib import Path
 import bellcab
 from bellcab.game.lessons import load_lesson, shipped_lessons
 from bellcab_tui.cli.arguments import command_parsers
-from bellcab_tui.keys import EVERYWHERE
-from bellcab_tui.screen import TABS
+from bellcab_tui.ui.screen import TABS, MainScreen
 
 ROOT = Path(__file__).parents[1]
 
@@ -43,9 +42,9 @@ def test_the_example_lesson(tmp_path):
 
 
 def test_every_key_and_option_is_documented():
-    for key in (*EVERYWHERE, *(key for tab in TABS.values() for key in tab.KEYS)):
-        keys = " ".join(f"`{name}`" for name in key.keys.split()) or "palette"
-        assert f"| {keys} | {key.help} |" in page("screen.md")
+    for binding in (each for node in (MainScreen, *TABS.values()) for each in node.BINDINGS):
+        keys = " ".join(f"`{name}`" for name in binding.key_display.split())
+        assert f"| {keys} | {binding.description} |" in page("screen.md")
     helps = "".join(parser.format_help() for parser in command_parsers().values())
     assert all(f"`{option}" in page("commands.md") for option in re.findall(r"--[a-z-]+", helps))
 

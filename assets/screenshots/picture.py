@@ -10,7 +10,7 @@ NAMED = {"brown": "olive", "brightbrown": "yellow"}
 BLOCKS = dict(zip("▘▝▀▖▌▞▛▗▚▐▜▄▙▟█", range(1, 16), strict=True))
 # Which sides a line leaves by: north, east, south, west.
 LINES = dict(zip("╵╶╰╷│╭├╴╯─┴╮┤┬┼", range(1, 16), strict=True)) | {"┃": 5, "━": 10}
-BRAILLE = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
+EIGHTHS = list("▁▂▃▄▅▆▇")
 
 
 def picture(screen, paper="#121212", text="#e0e0e0"):
@@ -36,7 +36,7 @@ def _colour(name, default):
 
 @cache
 def _glyph(character, ink, ground, bold, underline):
-    """Blocks, lines and dots are drawn to the cell's edges, as terminals draw them."""
+    """Blocks and lines are drawn to the cell's edges, as terminals draw them."""
     w, h = CELL
     image = Image.new("RGB", CELL, ground)
     draw = ImageDraw.Draw(image)
@@ -50,11 +50,8 @@ def _glyph(character, ink, ground, bold, underline):
         for n, end in enumerate(ends):
             if LINES[character] >> n & 1:
                 draw.line(((w // 2, h // 2), end), ink, 3 if character in "┃━" else 1)
-    elif "\u2800" <= character <= "\u28ff":
-        for n, (column, row) in enumerate(BRAILLE):
-            x, y = 2 + column * w // 2, 2 + row * h // 4
-            if ord(character) >> n & 1:
-                draw.rectangle((x, y, x + 1, y + 1), ink)
+    elif character in EIGHTHS:
+        draw.rectangle((0, h - h * (EIGHTHS.index(character) + 1) // 8, w, h), ink)
     else:
         draw.text((0, 0), character, ink, _font(bold))
     if underline:

@@ -10,6 +10,7 @@ from timing import ms
 from support.terminal import Terminal
 
 LARGE = "city:100x100:8"
+SIZES = ((80, 24), (120, 30), (200, 50))
 RAIN = ("--set", "is_rainy=true")
 
 
@@ -17,7 +18,7 @@ def wait(user, text):
     """Only bytes are searched: emulating the terminal would cost more than the app does."""
     seen = b""
     while text.encode() not in seen:
-        seen = seen[-200:] + user.child.read_nonblocking(1 << 20, 120)
+        seen = seen[-200:] + user.child.read_nonblocking(1 << 20, 20)
 
 
 def idle(user, seconds):
@@ -44,8 +45,33 @@ def cursor_keys(user, count=120):
     times = []
     for n in range(count):
         idle(user, random.uniform(0.04, 0.07))
-        times.append(timed(user, ["left" if n % 2 else "right"], f"row 0, column {1 - n % 2} "))
+        times.append(timed(user, ["left" if n % 2 else "right"], f"row 0, column {1 - n % 2}"))
     return times
+
+
+def stepping(size):
+    """Each key's times, to the status line that it brings: the last thing to be painted."""
+
+    def each(key, texts):
+        return [timed(user, [key], text) for text in texts if not idle(user, 0.06)]
+
+    with Terminal("--at", "5", "--state", "328", "--seed", "0", size=size) as user:
+        wait(user, "sweep 5")
+        idle(user, 1)
+        yield "`.`", each(".", [f"sweep {n}:" for n in range(6, 40)])
+        yield "`,`", each(",", [f"sweep {n}:" for n in range(38, 10, -1)])
+        yield "`b`", each("b", [f"state {n}" for n in range(20)])
+        yield "`]`", each("]", [f"Improvement {n}" for n in range(1, 13)])
+        yield "`[`", each("[", [f"Improvement {n}" for n in range(11, 0, -1)])
+        timed(user, "2", "Your fare")
+        idle(user, 0.5)
+        yield (
+            "Play",
+            [t for _ in range(8) for t in each("up", ["north,"]) + each("down", ["south,"])],
+        )
+        timed(user, ["3", "space"], "space runs")
+        idle(user, 0.5)
+        yield "Agent", each(".", [f"at step {n}" for n in range(1, 10)])
 
 
 def cpu_seconds(user):
@@ -64,9 +90,10 @@ def rows():
 
     # At γ = 1 and this θ, Taxi's first evaluation lasts long enough to press keys in.
     for world, slow in (("taxi", ("--gamma", "1", "--eval-sweeps", "9999999")), (LARGE, ())):
-        for size in ((80, 24), (140, 42)):
+        for size in SIZES:
             with Terminal(world, "--state", "0", *slow, size=size) as user:
-                wait(user, "not optimal yet")
+                wait(user, "Paused")
+                idle(user, 4 * (world == LARGE))
                 idle(user, 1)
                 paused = cursor_keys(user)
                 user.press(*"+++", "space")
@@ -76,11 +103,12 @@ def rows():
             )
             yield f"key to paint, `{world}`, {size[0]}×{size[1]}", measured, "16 ms; 50 ms"
 
+    for size in SIZES:
+        medians = ", ".join(f"{name} {ms(median(times))}" for name, times in stepping(size))
+        yield f"keys that step, Taxi, {size[0]}×{size[1]}", medians, "16 ms"
+
     with Terminal("--at", "5") as user:
         wait(user, "sweep 5")
-        idle(user, 1)
-        steps = [timed(user, ".", f"sweep {n}") for n in range(6, 60) if not idle(user, 0.05)]
-        yield "`.` to paint, Taxi", f"median {ms(median(steps))}", "16 ms"
         if Path("/proc").exists():
             idle(user, 0.5)
             before = cpu_seconds(user)

@@ -1,18 +1,21 @@
 """Driving the app by keys, with a clock that moves only when told to."""
 
 import asyncio
+from collections import namedtuple
 from contextlib import asynccontextmanager
 
 from textual import events
-from textual.keys import key_to_character
+from textual.keys import _character_to_key, key_to_character
 
 from bellcab.game.lessons import load_lesson
 from bellcab.runs.scenario import Scenario
-from bellcab_tui.app import BellcabApp
-from bellcab_tui.keys import names_of
 from bellcab_tui.session.setup import Setup
+from bellcab_tui.ui.app import BellcabApp
 
-PATIENCE = 60  # seconds, after which a wait fails
+PATIENCE = 30  # seconds, after which a wait fails
+
+
+Cell = namedtuple("Cell", "sign colour ground style")
 
 
 class Alarm:
@@ -57,16 +60,46 @@ class Driver:
     def snapshot(self):
         return self.app.session.solving.frame.snapshot
 
-    def panel(self, title):
-        """The lines of the panel whose title starts so, frame and all."""
+    def widget(self, title):
+        """The panel on the screen whose title starts so."""
+        lines = self.lines
         for panel in self.app.main.query("Panel"):
-            if panel.display and panel.render_line(0).text.startswith(f"╭─ {title}"):
-                return [panel.render_line(y).text for y in range(panel.size.height)]
+            x, y, width, _ = panel.region
+            if panel.size and lines[y][x : x + width].startswith(f"╭─ {title}"):
+                return panel
         raise AssertionError(f"no panel {title!r} in\n{self.text}")
 
+    def panel(self, title):
+        """Its lines, border and all."""
+        x, y, width, height = self.widget(title).region
+        return [line[x : x + width] for line in self.lines[y : y + height]]
+
+    def find(self, text, title=None):
+        """Where the text first stands, on the screen or in a panel."""
+        left, top, _, _ = self.widget(title).region if title else (0, 0, 0, 0)
+        lines = self.panel(title) if title else self.lines
+        y = next((y for y, line in enumerate(lines) if text in line), None)
+        assert y is not None, f"no {text!r} in\n{self.text}"
+        return left + lines[y].index(text), top + y
+
+    def cells(self):
+        """The screen as rows of (character, colour, ground, style), as a terminal shows them."""
+        rows = []
+        for strip in self.app.screen._compositor.render_strips():
+            rows.append([])
+            for text, style, _ in strip:
+                colours = [c and c.get_truecolor().hex for c in (style.color, style.bgcolor)]
+                colours = colours[::-1] if style.reverse else colours
+                rows[-1] += [Cell(sign, *colours, style) for sign in text]
+        return rows
+
+    def at(self, text, title=None):
+        x, y = self.find(text, title)
+        return self.cells()[y][x]
+
     def send(self, key):
-        character = key if len(key) == 1 else key_to_character(key)
-        event = events.Key(names_of(key)[0], character)
+        name = _character_to_key(key) if len(key) == 1 else key
+        event = events.Key(name, key if len(key) == 1 else key_to_character(key))
         event.set_sender(self.app)
         self.app.post_message(event)
 
@@ -75,9 +108,8 @@ class Driver:
             self.send(key)
             await self.settle()
 
-    async def click(self, text, offset=0):
-        y = next(y for y, line in enumerate(self.lines) if text in line)
-        await self.pilot.click(offset=(self.lines[y].index(text) + offset, y))
+    async def click(self, text, title=None):
+        await self.pilot.click(offset=self.find(text, title))
         await self.settle()
 
     async def beat(self, times=1):
@@ -90,15 +122,18 @@ class Driver:
     async def drain(self):
         """Until every message that has been posted is handled."""
         app = self.app
-        for _ in range(3):
+        for _ in range(2):  # the footer follows a refresh behind
+            if app._exception:
+                raise app._exception
             await self.pilot._wait_for_screen()
-        app.screen._on_timer_update()
+            await self.pilot._wait_for_screen()
+            app.screen._on_timer_update()
 
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):
             while not condition():
                 await self.drain()
-                await asyncio.sleep(0)
+                await asyncio.sleep(0.005)  # leaves the interpreter to the workers
 
     async def settle(self):
         async with asyncio.timeout(PATIENCE):
@@ -115,7 +150,7 @@ class Driver:
                 session.playing,
                 session.watching,
                 session.racing,
-                session.grader,
+                session.forecaster,
             )
             workers = [w for w in (app.loader, app.saver, *(p.worker for p in parts)) if w.pending]
             if not workers and not (app.main.stale and app.screen is app.main):

@@ -1,4 +1,5 @@
 import random
+import re
 import threading
 
 import numpy as np
@@ -7,9 +8,8 @@ import pytest
 import bellcab
 from bellcab.game.lessons import shipped_lessons
 from bellcab.runs.scenario import Scenario
-from bellcab_tui.keys import EVERYWHERE
-from bellcab_tui.screen import TABS
 from bellcab_tui.session.setup import Setup
+from bellcab_tui.ui.screen import TABS, MainScreen
 from support.driver import opened
 
 
@@ -81,10 +81,11 @@ async def test_every_action_is_in_the_palette_and_in_help():
         for number, tab in enumerate(TABS.values(), 1):
             await user.press(str(number))
             titles = {command.title for command in user.app.get_system_commands(user.app.screen)}
-            expected = {key.help for key in (*tab.KEYS, *EVERYWHERE)}
-            assert expected - titles == {"Command palette"} and "Theme" in titles
+            expected = {each.description for each in (*tab.BINDINGS, *MainScreen.BINDINGS)}
+            left_out = {t for t in expected - titles if "lesson" not in t}
+            assert left_out == {"Command palette"} and "Theme" in titles
             await user.press("?")
-            assert all(line in user.text for line in expected)
+            await user.until(lambda lines=expected: all(line in user.text for line in lines))
             await user.press("escape")
 
 
@@ -114,9 +115,14 @@ async def test_every_lesson_runs_to_its_end(name):
     async with opened(lesson=name) as user:
         for number, stop in enumerate(stops, 1):
             assert f"{number} of {len(stops)}" in user.lines[1]
-            assert stop.caption.replace(" ", "") in "".join(user.lines[2:6]).replace(" ", "")
+            assert stop.caption.replace(" ", "") in re.sub("[ │]", "", "".join(user.lines[2:6]))
             await user.press("right", "e", ">")
-        assert user.app.actions.lesson is None
+        last = name == list(shipped_lessons())[-1]
+        assert ("Next: " in user.text) != last
+        await user.press(">")
+        assert ("1 of" in user.lines[1]) != last
+        await user.press("escape", "escape")
+        assert "1 of" not in user.text
 
 
 @pytest.mark.parametrize("keys", [("E", "I"), ("ㄷ", "ㅑ")])
@@ -170,9 +176,12 @@ async def test_every_theme_and_no_colour(monkeypatch):
 async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     chance = random.Random(seed)
-    tables = (EVERYWHERE, *(tab.KEYS for tab in TABS.values()))
-    keys = [name for table in tables for key in table for name in key.keys.split()]
-    keys = [key for key in keys if key not in ("q", "ctrl+c", "ctrl+p")] + ["tab", "backspace"]
+    bindings = [each for node in (MainScreen, *TABS.values()) for each in node.BINDINGS]
+    keys = [name for each in bindings for name in each.key_display.split()]
+    keys = [key for key in keys if key not in ("q", "ctrl+c", "ctrl+p", "ctrl+z")] + [
+        "tab",
+        "backspace",
+    ]
     worlds = [
         *(
             scenario(name)

@@ -56,14 +56,22 @@ async def test_why_a_move_cost_ten_and_enter_does_what_applies():
         assert "this is not a stand" in user.status and "step 9 of 200" in user.text
 
 
-async def test_the_ghost_is_never_ahead():
-    async with opened(state=328) as user:
+@pytest.mark.parametrize("size", [(80, 24), (200, 50)])
+async def test_the_ghost_is_in_sight_and_never_ahead(size):
+    def middle(colour):
+        x, y, width, height = user.widget("Map").region
+        rows = user.cells()[y : y + height]
+        spots = [n for n, row in enumerate(rows) for c in row[x : x + width] if colour in c[1:3]]
+        assert len(spots) > 2
+        return sum(spots) / len(spots)
+
+    async with opened(state=328, size=size) as user:
         await user.press("2")
-        assert "A" not in "".join(user.panel("Map"))
+        together = middle("#6cb6ff")
+        assert abs(together - middle("#ffc400")) < size[1] / 8
         await user.press("down")
-        assert (
-            "".join(user.panel("Map")).count("A") == 1 and "agent return -1 in 1 step" in user.text
-        )
+        assert middle("#6cb6ff") < together < middle("#ffc400")
+        assert "agent return -1 in 1 step" in user.text
 
 
 async def test_in_rain_mistakes_and_luck_add_up_and_a_seed_replays_the_match():

@@ -44,8 +44,8 @@ async def test_the_converged_screen():
             "↑",
             "↑←",
         ]
-        assert "delivers 300 of 300 fares, return 7.93" in user.text
-        assert "optimal since sweep 490" in user.text and "2 drive" in user.text
+        assert "delivers 300 of 300 fares" in user.text and "undiscounted return 7.93" in user.text
+        assert "discounted value 1.73: optimal" in user.text and "2 drive" in user.text
 
 
 async def test_the_first_half_minute():
@@ -61,7 +61,7 @@ async def test_the_first_half_minute():
         assert 25 < user.clock < 30 and user.status.startswith("Converged")
         assert all("in the taxi, to R" in title for round_, title in slices if round_ < 3)
         assert all("Y to R" in title for round_, title in slices if round_ > 4)
-        assert all(words in said for words in ("true error rises", "skipped", "only noise"))
+        assert all(words in said for words in ("true error rises", "skipped", "by a hair"))
 
 
 async def test_space_pauses_and_speed_goes_from_single_steps_to_unthrottled():
@@ -90,7 +90,11 @@ async def test_stepping_by_hand_and_branching():
 
 async def test_going_back_shows_exactly_what_was_shown_before():
     def screen(user):
-        return [line for line in user.lines if "●" not in line]  # all but the timeline
+        return [
+            *user.lines[:13],
+            *user.panel("State"),
+            user.status,
+        ]  # the timeline keeps its future
 
     async with opened("taxi-rain", eval_sweeps=3) as user:
         seen = []
@@ -105,9 +109,9 @@ async def test_going_back_shows_exactly_what_was_shown_before():
 async def test_clicks():
     async with opened() as user:
         await user.press("end")
-        await user.click("┼")
+        await user.click("┴")
         assert user.status.startswith("Improvement 1,")
-        await user.click("Y ")
+        await user.click("Y", "Map")
         assert "row 4, column 0" in user.panel("State")[0]
         await user.click("3 Agent")
         assert user.panel("Tally")
@@ -123,16 +127,16 @@ async def test_the_inspectors_terms_add_up_to_the_value_in_the_table(world, swee
         await user.press(*".....")
         in_table = numbers(user.panel("Values")[3])[1]
         await user.press("x")
-        q, weights, total = [], [], 0.0
-        for line in user.panel("State 136"):
-            if term := re.search(rf"({NUMBER}) +\d+ +({NUMBER}) \+ γ· *({NUMBER}|end)", line):
-                p, reward, value = (0 if text == "end" else float(text) for text in term.groups())
-                total += p * (reward + 0.95 * value)
-            if term and (end := re.search(rf"= *({NUMBER}) +(1/6|1|·)", line)):
-                assert float(end[1]) == approx(total, abs=2e-4)
-                q.append(total)
+        q, weights, sums = [], [], []
+        term = rf"({NUMBER})(?: \+ γ·\(?({NUMBER})| ends|\) +ends)"
+        for line in user.panel("State 136")[2:-1]:
+            if end := re.search(rf"= *({NUMBER}) +(1/6|1|·) ", line):
+                q.append(float(end[1]))
                 weights.append({"1/6": 1 / 6, "1": 1, "·": 0}[end[2]])
-                total = 0.0
+                sums.append(0.0)
+            if found := re.search(rf"(?:({NUMBER}) × \()?{term}", line):
+                sums[-1] += float(found[1] or 1) * (float(found[2]) + 0.95 * float(found[3] or 0))
+        assert q == approx(sums, abs=2e-4)
         assert len(q) == 6
         value = max(q) if method.get("method") == "vi" else np.dot(q, weights)
         assert value == approx(in_table, abs=0.0051)
@@ -140,7 +144,7 @@ async def test_the_inspectors_terms_add_up_to_the_value_in_the_table(world, swee
 
 async def test_q_and_the_chance_of_an_action_stand_apart():
     async with opened("cliff") as user:
-        assert "-100.0 1/4" in user.text
+        assert "-100.00 1/4" in user.text
 
 
 async def test_one_state_at_a_time_with_the_cursor_following():

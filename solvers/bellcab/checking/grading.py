@@ -90,6 +90,7 @@ def grade(table: Table, world: World, gamma: float | None, files_gamma: float | 
         costliest=_costliest(optimum, policy, reached) if faulty else (),
         largest_errors=_largest_errors(measure, optimum) if measure and not values_right else (),
         values=measure.values if measure else None,
+        q=measure.numbers if measure and table.kind == "q" else None,
         pi=policy,
     )
 

@@ -49,6 +49,7 @@ class Report:
     costliest: tuple[Mistake, ...]
     largest_errors: tuple[WrongValue, ...]
     values: Floats | None
+    q: Floats | None  # (A, S), if that is what was handed in
     pi: Policy  # what the table would do
 
     @property
@@ -65,7 +66,7 @@ class Report:
         """The table as the start of a run."""
         n = self.world.model.n_states
         values = np.zeros(n) if self.values is None else np.nan_to_num(self.values, True, 0, 0, 0)
-        return Snapshot(values, self.pi)
+        return Snapshot(values, self.pi, q=self.q)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `bellcab check --json` prints it."""

@@ -31,6 +31,20 @@ class Optimum:
         return largest(self.values)
 
     @cached_property
+    def best_value(self) -> float:
+        """The greatest finite V*."""
+        return float(self.values.max(where=np.isfinite(self.values), initial=-self.scale))
+
+    @cached_property
+    def start_value(self) -> float:
+        return self.model.at_start(self.values)
+
+    @cached_property
+    def floor(self) -> float:
+        """What one is paid whatever one does: no V* is below it."""
+        return value_floor(self.model.rewards, self.gamma) if self.gamma < 1 else -np.inf
+
+    @cached_property
     def costs(self) -> Floats:
         """V*(s) − Q*(s, a), shape (A, S). Every tied best action costs exactly nothing."""
         costs = -difference(self.q, self.q.max(axis=0))
@@ -40,10 +54,8 @@ class Optimum:
     @cached_property
     def tolerance(self) -> Floats:
         """The most that a policy may lose from each state and be called optimal, shape (S,)."""
-        stake = size = magnitudes(self.values)
-        if self.gamma < 1:  # where every step costs the same, most is paid whatever one does
-            floor = value_floor(self.model.rewards, self.gamma)
-            stake = np.minimum(stake, np.abs(self.values - floor))
+        size = magnitudes(self.values)
+        stake = np.minimum(size, np.abs(difference(self.values, np.array(self.floor))))
         rounding = 2 * TIE * size + 100 * ROUNDING * self._sizes + UNDERFLOW
         return np.maximum(CLOSE * stake, self.error) + rounding
 

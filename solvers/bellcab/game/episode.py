@@ -1,5 +1,6 @@
 """Episodes, played in a real Gymnasium environment."""
 
+from collections.abc import Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -144,11 +145,14 @@ class Tally(NamedTuple):
     total: float = 0.0
     successes: int = 0
     time_outs: int = 0  # those stopped in a loop too, since they would have come to that
+    returns: Mapping[float, int] = {}  # how often each came up, to three digits
 
     def plus(self, end: End, total: float) -> "Tally":
+        rounded = float(f"{total:.3g}")
         return Tally(
             self.episodes + 1,
             self.total + total,
             self.successes + (end is End.SUCCESS),
             self.time_outs + (end in (End.TIME_OUT, End.LOOP)),
+            {**self.returns, rounded: self.returns.get(rounded, 0) + 1},
         )

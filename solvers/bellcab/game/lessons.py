@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -26,7 +27,7 @@ class LessonStop(Struct, frozen=True):
     caption: str
     scenario: Scenario
     tab: TabName = "solve"
-    view: Literal["boards", "atlas", "table", "backup", "errors"] = "boards"
+    view: Literal["boards", "atlas", "table", "backup", "errors", "q"] = "boards"
 
 
 class Lesson(NamedTuple):
@@ -34,6 +35,7 @@ class Lesson(NamedTuple):
     stops: tuple[LessonStop, ...]
 
 
+@cache
 def shipped_lessons() -> dict[str, Lesson]:
     """By name, in the order in which to take them."""
     files = sorted((resources.files("bellcab_assets") / "lessons").iterdir(), key=lambda f: f.name)
@@ -77,7 +79,7 @@ def _read(text: str, folder: Path | None) -> Lesson:
 
 def _stop(entry: dict[str, Any], folder: Path | None) -> LessonStop:
     entry = {key.lower().replace("-", "_"): value for key, value in entry.items()}
-    caption = " ".join(str(entry.pop("caption", "")).split())
+    caption = "\n".join(line.strip() for line in str(entry.pop("caption", "")).strip().splitlines())
     if not 0 < len(caption) <= LONGEST_CAPTION:
         raise InputError(f"it needs a caption, of at most {LONGEST_CAPTION} characters")
     shown = parse_fields(

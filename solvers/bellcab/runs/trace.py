@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from bellcab.exact.evaluation import policy_values
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.policy import Policy
 from bellcab.solving.snapshot import Snapshot, Step
@@ -14,17 +15,22 @@ POINT = np.dtype(
         ("sweeps", int),
         ("improvements", int),
         ("round_sweeps", int),  # 0 at the start and at an improvement
-        ("changed", int),
+        ("improved", bool),
+        ("optimal", bool),
+        ("worth", float),  # the policy's exact value at the start; NaN if that would take too long
+        ("right", float),  # the share of states in which it takes a best action
         ("delta", float),
         ("error", float),
     ]
 )
 MOST_POINTS = 8192
+EVALUATED_UP_TO = 6_000  # states
 
 
 class Trace:
-    def __init__(self, optimum: Optimum) -> None:
-        self.optimum = optimum
+    def __init__(self, optimum: Optimum, with_worth: bool = False) -> None:
+        self.optimum, self._with_worth = optimum, with_worth
+        self._quality = (False, np.nan, np.nan)  # of the last policy: optimal, worth and right
         self._points = np.zeros(MOST_POINTS, POINT)
         self._count = 0
         self._graded: Policy | None = None
@@ -46,7 +52,8 @@ class Trace:
             self._points[: self._count] = self._points[::2]
         self._points[self._count] = (
             *(snapshot.index, snapshot.sweeps, snapshot.improvements, snapshot.round_sweeps),
-            snapshot.changed if snapshot.step is Step.IMPROVE else -1,
+            snapshot.step is Step.IMPROVE,
+            *self._quality,
             snapshot.delta if snapshot.round_sweeps else np.nan,
             self.optimum.max_error(snapshot.values),
         )
@@ -65,4 +72,14 @@ class Trace:
             optimal = self.optimum.is_optimal(policy)
             if optimal != (self.optimal_from_sweep(snapshot.index) is not None):
                 self._turns.append((snapshot.index, snapshot.sweeps if optimal else None))
+            self._quality = (optimal, *self._worth_of(policy, optimal))
         self._graded = policy
+
+    def _worth_of(self, policy: Policy, optimal: bool) -> tuple[float, float]:
+        optimum, model = self.optimum, self.optimum.model
+        if not self._with_worth:
+            return np.nan, np.nan
+        if model.n_states > EVALUATED_UP_TO:
+            return np.nan, float(policy.keeps_to(optimum.costs == 0).mean())
+        values = optimum.values if optimal else policy_values(model, policy, optimum.gamma)
+        return model.at_start(values), float(policy.keeps_to(optimum.costs == 0).mean())

@@ -101,6 +101,11 @@ class Choices(NamedTuple):
     flipped: Mask  # this step changed the action, for a better reason than that
 
 
+def noise_in(problem: Problem) -> float:
+    """How much evaluation error can be left in a value when Δ has fallen below θ."""
+    return problem.settings.theta / ((1 - problem.gamma) or 1)
+
+
 def choices(problem: Problem, now: Snapshot, states: Ints | None = None) -> Choices | None:
     """For these states, or all. None if the policy was not made by being greedy."""
     if now.greedy_for is None:
@@ -108,9 +113,7 @@ def choices(problem: Problem, now: Snapshot, states: Ints | None = None) -> Choi
     q = action_values(problem.model, now.greedy_for, problem.gamma, states)
     tied = best_actions(q)
     lead = difference(q.max(axis=0), q.max(axis=0, where=~tied, initial=-np.inf))
-    # How much evaluation error can be left in a value when Δ has fallen below θ.
-    exact = now.step is Step.SOLVE_EXACTLY
-    noise = 0.0 if exact else problem.settings.theta / ((1 - problem.gamma) or 1)
+    noise = 0.0 if now.step is Step.SOLVE_EXACTLY else noise_in(problem)
     flipped = np.zeros(len(lead), dtype=bool)
     if now.step in (Step.IMPROVE, Step.ITERATE_VALUES) and not now.backed_up and now.old_pi:
         these = slice(None) if states is None else states

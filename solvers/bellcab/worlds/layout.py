@@ -79,11 +79,20 @@ class Layout:
     def locate(self, state: int) -> Place:
         return Place(0, *divmod(state, self.columns))
 
+    def ahead(self, place: Place, heading: tuple[int, int]) -> Place:
+        """Where a step leads if nothing slips: nowhere else, if a wall or the edge is there."""
+        row, column = place.row + heading[0], place.column + heading[1]
+        inside = 0 <= row < self.rows and 0 <= column < self.columns
+        if not inside or (heading[1] and self.walls[row, min(column, place.column)]):
+            return place
+        there = Place(place.slice, row, column)
+        return place if self.tile(there).name == "wall" else there
+
     def tile(self, place: Place) -> Sprite:
         return self.legend[int(self.tiles[place.row, place.column])]
 
     def agent(self, state: int) -> Sprite:
-        return Sprite("walker")
+        return Sprite("walker", "@")
 
     def target(self, state: int) -> Place | None:
         """Where the player has to get to next, if that is one place."""

@@ -11,7 +11,7 @@ from gymnasium.envs.registration import EnvSpec
 from bellcab.errors import InputError
 from bellcab.mdp.model import Model
 from bellcab.worlds.gym.env import ModelEnv
-from bellcab.worlds.layout import Layout, Move
+from bellcab.worlds.layout import Layout, Move, Place
 from bellcab.worlds.spec import WorldSpec
 
 MOST_STATES = 2_000_000
@@ -53,6 +53,7 @@ class Words(NamedTuple):
     score: str = "succeeds from {} of {} starts"
     episode: str = "episode"
     play: str = "play"
+    task: str = "Get from the start to the goal, earning as much as you can on the way."
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,18 @@ class World:
         """Whether loading this spec would give this world again."""
         same_map = not self.generated or (self.spec.seed or 0) == (spec.seed or 0)
         return same_map and (self.name, self.spec.options) == (spec.name, spec.options)
+
+    def missed(self, move: Move) -> Place | None:
+        """The cell that a move was meant to reach, if it slipped and did not."""
+        layout, heading = self.layout, self.actions[move.action].heading
+        if layout is None or heading is None:
+            return None
+        meant = layout.ahead(layout.locate(move.state), heading)
+        went = layout.locate(move.next_state)._replace(slice=meant.slice)
+        others = {
+            o.next_state for o in self.model.outcomes(move.state, move.action) if o.probability
+        }
+        return meant if went != meant and len(others) > 1 else None
 
     def remark(self, move: Move) -> str:
         """Why a move earned what it did, if there is anything to say."""

@@ -67,7 +67,7 @@ def hole_beside(m):
 # For each stop, the numbers of its caption, in order.
 NUMBERS = {
     "tour": [
-        lambda m: [m.prize, m.step_cost, len(m.v), np.abs(m.v).max()],
+        lambda m: [m.prize, m.step_cost, -m.world.model.reward.min(), len(m.v), np.abs(m.v).max()],
         lambda m: [m.q()[5], m.here],
         lambda m: [m.evaluated_after(), m.here],
         lambda m: m.fares,
@@ -80,7 +80,7 @@ NUMBERS = {
         lambda m: [m.now.sweeps],
         lambda m: m.fares,
         lambda m: [m.now.improvements, m.now.sweeps / 5, m.state, m.here, *m.fares],
-        lambda m: [m.now.improvements, m.now.sweeps, *m.fares],
+        lambda m: [m.now.improvements, m.now.sweeps, *m.fares, m.fares[1] - m.fares[0]],
         lambda m: [m.optimal_after(), m.fares[0]],
     ],
     "done": [
@@ -103,6 +103,8 @@ NUMBERS = {
         lambda m: [m.evaluated_after(), m.here, m.gamma],
         lambda m: [m.best_episode()[0], m.prize, m.best_episode()[0] - 1, m.here],
         lambda m: [m.gamma, m.here],
+        lambda m: [m.q()[3], m.prize, m.best_episode()[0], m.gamma, m.here],
+        lambda m: [m.gamma, m.prize, m.q()[1], m.best_episode()[1], 0.1**0.25],
         lambda m: [m.gamma, m.v[:15].min()],
     ],
     "lake": [

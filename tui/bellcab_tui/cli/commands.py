@@ -107,7 +107,7 @@ def _launch(setup: Setup, output: Output, lesson: Lesson | None = None) -> int:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise InputError("the app needs a terminal: without one, use `bellcab solve`")
     gc.disable()  # until the app is imported: see `launch`
-    from bellcab_tui.launch import launch
+    from bellcab_tui.ui.launch import launch
 
     output.clear_progress()
     launch(setup, lesson, output.ascii_only)

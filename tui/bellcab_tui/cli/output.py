@@ -5,7 +5,7 @@ import sys
 import time
 from typing import Any, TextIO
 
-from bellcab_tui.plain import in_ascii, printable
+from bellcab_tui.wording.plain import in_ascii, printable
 
 PATIENCE = 0.5  # seconds before progress is worth showing
 

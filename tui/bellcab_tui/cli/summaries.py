@@ -14,9 +14,9 @@ from bellcab.solving.problem import Problem
 from bellcab.worlds.catalog import FORMS, NAMED
 from bellcab.worlds.layout import Layout, Place, span_around
 from bellcab.worlds.world import World
-from bellcab_tui.figures import brief, count, fit_number, percent
-from bellcab_tui.standings import standings_table
-from bellcab_tui.tables import table_lines
+from bellcab_tui.wording.numbers import brief, count, fit_number, percent
+from bellcab_tui.wording.standings import standings_table
+from bellcab_tui.wording.tables import table_lines
 
 if TYPE_CHECKING:
     from bellcab.checking.report import Report

@@ -15,7 +15,7 @@ REMEMBERED = 4096
 GRADING = "grading the policy…"
 
 
-class Grader:
+class Forecaster:
     def __init__(self, host: Host, world: World) -> None:
         self.world = world
         self.worker = Worker(host)
@@ -27,7 +27,7 @@ class Grader:
     @property
     def result(self) -> Prospects | str:
         """For the policy that was last requested; or why there is none."""
-        if self._wanted is not None and not worth_grading(self._wanted):
+        if self._wanted is not None and not worth_forecasting(self._wanted):
             return "the random policy is not graded"
         return self._known.get(self._wanted_mark) or self._failed.get(self._wanted_mark, GRADING)
 
@@ -36,11 +36,11 @@ class Grader:
             self._wanted, self._wanted_mark = policy, _mark(policy)
             self._catch_up()
 
-    def grade_if_quick(self, policy: Policy) -> None:
+    def forecast_if_quick(self, policy: Policy) -> None:
         """For a worker that is making a frame, so that the grade is there when it is shown."""
         if self.world.model.n_states * (self.world.time_limit or 200) <= QUICK_UP_TO:
             with suppress(InputError, MemoryError):  # `request` will try again, and say why
-                self.grade(policy)
+                self.forecast(policy)
 
     def _catch_up(self, _: object = None) -> None:
         policy, mark = self._wanted, self._wanted_mark
@@ -50,9 +50,9 @@ class Grader:
             self._catch_up()
 
         if policy is not None and self.result == GRADING and not self.worker.pending:
-            self.worker.submit(lambda: self.grade(policy), self._catch_up, failed)
+            self.worker.submit(lambda: self.forecast(policy), self._catch_up, failed)
 
-    def grade(self, policy: Policy) -> Prospects:
+    def forecast(self, policy: Policy) -> Prospects:
         """For any worker: it may take long, but not twice for one policy."""
         if (known := self._known.get(mark := _mark(policy))) is None:
             if len(self._known) >= REMEMBERED:
@@ -61,7 +61,7 @@ class Grader:
         return known
 
 
-def worth_grading(policy: Policy) -> bool:
+def worth_forecasting(policy: Policy) -> bool:
     return isinstance(policy, Deterministic) or len(policy.array) <= RANDOM_UP_TO
 
 

@@ -111,7 +111,7 @@ class Runner(FrameSource[F]):
     def play(self) -> None:
         if not self.running:
             self.running = True
-            self._beat(self._run)
+            self._next_step(self._run)
 
     def resume(self) -> None:
         """Run, but show the present moment for a beat first."""
@@ -158,19 +158,19 @@ class Runner(FrameSource[F]):
         if self._timer:
             self._timer.cancel()
 
-    def _beat(self, run_id: int) -> None:
+    def _next_step(self, run_id: int) -> None:
         self._in_run(run_id, partial(self._advance, self.speed))
 
     def _in_run(self, run_id: int, job: Callable[[], None]) -> None:
-        def await_next_beat() -> None:
+        def await_next_next_step() -> None:
             dwell = None if self.frame is None else self._dwell(self.frame)
             if dwell is None:
                 self.running = False
             else:
                 seconds = dwell * self.speed.seconds
-                self._timer = self.host.later(seconds, partial(self._beat, run_id))
+                self._timer = self.host.later(seconds, partial(self._next_step, run_id))
 
-        self.do(job, await_next_beat, wanted=lambda: run_id == self._run)
+        self.do(job, await_next_next_step, wanted=lambda: run_id == self._run)
 
     def _failed(self, message: str) -> None:
         self.running = False

@@ -1,7 +1,10 @@
 """One world under one set of settings. Changing either makes a new session."""
 
 from bellcab.game.match import Score
-from bellcab_tui.session.forecasts import Grader
+from bellcab.runs.scenario import Moment, Scenario
+from bellcab.solving.snapshot import Snapshot, Step, exact_snapshot
+from bellcab_tui.session.cursor import Cursor
+from bellcab_tui.session.forecasts import Forecaster
 from bellcab_tui.session.playing import Playing
 from bellcab_tui.session.racing import Racing
 from bellcab_tui.session.seeds import Draw
@@ -17,15 +20,32 @@ class Session:
         self.scenario = setup.scenario
         self.settings = problem.settings
         start = report.snapshot() if report else problem.method.start(problem)
+        self.true_problem = problem.with_settings(ignore_done=False)
+        self.cursor = Cursor(world, moment.state)
+        self._optimal: Snapshot | None = None
         draw = Draw.first(problem.settings.seed, moment.state)
-        self.grader = Grader(host, world)
-        self.solving = Solving(host, problem, self.grader, start)
+        self.forecaster = Forecaster(host, world)
+        self.solving = Solving(host, problem, self.forecaster, start)
         self.playing = Playing(host, world, problem, draw, score)
-        self.watching = Watching(host, world, problem, draw, self.grader, start if report else None)
+        self.watching = Watching(
+            host, world, problem, draw, self.forecaster, start if report else None
+        )
         self.racing = Racing(host, problem)
         self._parts = (self.solving, self.playing, self.watching, self.racing)
 
+    def optimal_snapshot(self) -> Snapshot:
+        """The right answer. The UI thread may ask only once a frame has shown that it is known."""
+        self._optimal = self._optimal or exact_snapshot(self.problem.optimum)
+        return self._optimal
+
+    def here(self) -> Scenario:
+        """The scenario that opens on Solve's present moment."""
+        now = self.solving.frame.snapshot
+        at = f"i{now.improvements}" if now.step is Step.IMPROVE else str(now.sweeps)
+        moment = Moment("end" if now.step is Step.SOLVE_EXACTLY else at, self.cursor.state)
+        return Scenario(self.scenario.world, self.settings, moment)
+
     def close(self) -> None:
-        self.grader.worker.retire()
+        self.forecaster.worker.retire()
         for part in self._parts:
             part.close()

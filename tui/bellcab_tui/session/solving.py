@@ -12,14 +12,14 @@ from bellcab.runs.verdicts import Verdict, verdict
 from bellcab.solving.explain import choices
 from bellcab.solving.problem import Problem
 from bellcab.solving.snapshot import RoundEnd, Snapshot, Step
-from bellcab_tui.session.forecasts import Grader
+from bellcab_tui.session.forecasts import Forecaster
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.worker import Host
 
 # A round's first sweeps do the most. Later ones are shown ever more thinly, and then the last.
 SHOWN_SWEEPS = {1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100}
 SHOWN_IN_VALUE_ITERATION = {*range(21), 25, 30, 40, 50, 70, 100, 150, 200, 300, 500, 1000}
-IMPROVEMENT_BEATS = 8 / 3
+IMPROVEMENT_DWELL = 8 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +37,11 @@ class Frame:
 
 
 class Solving(Runner[Frame]):
-    def __init__(self, host: Host, problem: Problem, grader: Grader, start: Snapshot) -> None:
+    def __init__(
+        self, host: Host, problem: Problem, forecaster: Forecaster, start: Snapshot
+    ) -> None:
         super().__init__(host)
-        self.problem, self.grader = problem, grader
+        self.problem, self.forecaster = problem, forecaster
         self.frame: Frame = Frame(start, np.zeros(0, POINT))
         self._history = History(problem, start, on_new=self._record)
         self._trace: Trace | None = None
@@ -103,13 +105,13 @@ class Solving(Runner[Frame]):
     def _dwell(self, frame: Frame) -> float | None:
         if frame.snapshot.stop:
             return None
-        return IMPROVEMENT_BEATS if frame.snapshot.step is Step.IMPROVE else 1
+        return IMPROVEMENT_DWELL if frame.snapshot.step is Step.IMPROVE else 1
 
     def _prepare(self) -> None:
         self._skipped = 0
         if self._trace is None:
             self.problem.model.prepare()
-            trace = Trace(self.problem.optimum)
+            trace = Trace(self.problem.optimum, with_worth=True)
             trace.add(self._history.now)
             _ = self.problem.true_model.terminal
             self._trace = trace
@@ -124,7 +126,7 @@ class Solving(Runner[Frame]):
     def _make_frame(self) -> Frame | None:
         frame = self._interim_frame()
         if frame:
-            self.grader.grade_if_quick(frame.snapshot.pi)
+            self.forecaster.forecast_if_quick(frame.snapshot.pi)
         return frame
 
     def _interim_frame(self) -> Frame | None:
@@ -148,4 +150,4 @@ class Solving(Runner[Frame]):
         )
 
     def _shown(self, frame: Frame) -> None:
-        self.grader.request(frame.snapshot.pi)
+        self.forecaster.request(frame.snapshot.pi)

@@ -10,13 +10,13 @@ from bellcab.game.episode import Agent, End, Episode, Route, Tally
 from bellcab.solving.problem import Problem
 from bellcab.solving.snapshot import Snapshot, exact_snapshot
 from bellcab.worlds.world import World
-from bellcab_tui.session.forecasts import Grader, worth_grading
+from bellcab_tui.session.forecasts import Forecaster, worth_forecasting
 from bellcab_tui.session.runner import Runner, Speed
 from bellcab_tui.session.seeds import Draw
 from bellcab_tui.session.worker import Host
 
 UNKNOWN = Prospects(math.nan, math.nan, math.nan, 0, None)
-BEATS_AT_THE_END = {End.SUCCESS: 4, End.FAILURE: 4, End.TIME_OUT: 6, End.LOOP: 8}
+DWELL_AT_THE_END = {End.SUCCESS: 4, End.FAILURE: 4, End.TIME_OUT: 6, End.LOOP: 8}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +44,11 @@ class Watching(Runner[AgentFrame]):
         world: World,
         problem: Problem,
         draw: Draw,
-        grader: Grader,
+        forecaster: Forecaster,
         followed: Snapshot | None,
     ) -> None:
         super().__init__(host)
-        self.world, self.problem, self.grader = world, problem, grader
+        self.world, self.problem, self.forecaster = world, problem, forecaster
         self.followed = followed  # None: the optimal agent drives
         self._draw = draw
         self._env: Any = None
@@ -63,18 +63,18 @@ class Watching(Runner[AgentFrame]):
         """Drive this snapshot's policy, from the start of the same episode, with a new tally."""
 
         self.followed = followed
-        self._between_beats(lambda: None)
+        self._between_steps(lambda: None)
 
     def step(self, direction: int) -> None:
         self.by_hand(self._forward if direction > 0 else lambda: self._show(self._shown_steps - 1))
 
     def new_episode(self) -> None:
-        self._between_beats(self._next_episode)
+        self._between_steps(self._next_episode)
 
     def again(self) -> None:
-        self._between_beats(lambda: self._show(0))
+        self._between_steps(lambda: self._show(0))
 
-    def _between_beats(self, job: Callable[[], None]) -> None:
+    def _between_steps(self, job: Callable[[], None]) -> None:
         was_running = self.running
         self.by_hand(job)
         if was_running:
@@ -88,7 +88,7 @@ class Watching(Runner[AgentFrame]):
             self._next_episode()
 
     def _dwell(self, frame: AgentFrame) -> float:
-        return BEATS_AT_THE_END[frame.route.end] if frame.route.end else 1
+        return DWELL_AT_THE_END[frame.route.end] if frame.route.end else 1
 
     def _forward(self) -> None:
         assert self._route
@@ -124,7 +124,9 @@ class Watching(Runner[AgentFrame]):
         snapshot = self.followed or self._optimal()
         if self._driver is None or self._driver.snapshot is not snapshot:
             agent = Agent(world, snapshot.pi, self._draw.seed)
-            ahead = self.grader.grade(snapshot.pi) if worth_grading(snapshot.pi) else UNKNOWN
+            ahead = (
+                self.forecaster.forecast(snapshot.pi) if worth_forecasting(snapshot.pi) else UNKNOWN
+            )
             self._driver, self._route = _Driver(snapshot, agent, ahead, Tally()), None
         if self._route is None:
             self._play(self._draw)

@@ -19,6 +19,7 @@ OPTIONS = (
     Option("slip", 0.0, Share, "chance of going sideways"),
     TIME_LIMIT,
 )
+TASK = "Find the way out that earns the most. An exit pays what is written on it."
 SIGNS = {".": "floor", "#": "wall", "S": "start"}
 
 
@@ -49,7 +50,7 @@ def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) ->
         ACTIONS,
         Layout(tiles, legend, blank=ends | solid),
         time_limit=options["max_episode_steps"],
-        words=Words("Reached an exit", "Fell into a trap"),
+        words=Words("Reached an exit", "Fell into a trap", task=TASK),
         notes=("Every number is an exit, 0 too: floor is a dot.",) if no_floor else (),
     )
 

@@ -56,5 +56,8 @@ def lake_world(
         ACTIONS,
         Layout(tiles, LEGEND, blank=ends),
         time_limit=options["max_episode_steps"],
-        words=Words(failure="Fell into a hole"),
+        words=Words(
+            failure="Fell into a hole",
+            task="Cross the ice to the goal, and do not fall into a hole.",
+        ),
     )

@@ -26,6 +26,7 @@ OPTIONS = (
 def table_world(title: str, model: Model) -> World:
     actions = tuple(Action(f"action {a}", str(a)) for a in range(model.n_actions))
     words = Words("Finished", "", "finishes {}", "finishes from {} of {} starts")
+    words = words._replace(task="Choose the action in each state that earns the most in the end.")
     return World(title, model, actions, words=words)
 
 

@@ -34,7 +34,10 @@ ACTIONS = (
     Action("pick-up", "P", key="p"),
     Action("drop-off", "D", key="d"),
 )
-WORDS = Words("Delivered", "", "delivers {} of fares", "delivers {} of {} fares", "fare", "drive")
+TASK = "The taxi must fetch its passenger and take them home, in as few steps as it can."
+WORDS = Words(
+    "Delivered", "", "delivers {} of fares", "delivers {} of {} fares", "fare", "drive", TASK
+)
 
 
 def taxi_world(
@@ -51,7 +54,7 @@ def taxi_world(
         title + (", rain" if options["is_rainy"] else "") + (", fickle" if fickle else ""),
         model,
         ACTIONS,
-        TaxiLayout(streets, fickle),
+        TaxiLayout(streets, fickle, options["is_rainy"]),
         time_limit=options["max_episode_steps"],
         words=WORDS,
         hidden_copies=1 + fickle,
@@ -61,12 +64,15 @@ def taxi_world(
 class TaxiLayout(Layout):
     """A slice for each passenger place and destination."""
 
-    def __init__(self, streets: Streets, fickle: bool) -> None:
+    def __init__(self, streets: Streets, fickle: bool, rainy: bool) -> None:
         tiles = np.zeros(streets.walls.shape, dtype=int)
         tiles.flat[streets.stands] = np.arange(len(streets.stands)) + 1
         spare = iter(range(4, 30))
         self.colours = ["RGYB".index(x) if x in "RGYB" else next(spare) for x in streets.letters]
-        legend = [Sprite("road"), *map(Sprite, ["stand"] * 26, streets.letters, self.colours)]
+        legend = [
+            Sprite("wet-road" if rainy else "road"),
+            *map(Sprite, ["stand"] * 26, streets.letters, self.colours),
+        ]
         super().__init__(tiles, legend, blank=np.zeros_like(streets.walls))
         self.walls, self.letters, self._stands = streets.walls, streets.letters, streets.stands
         self.aboard = len(self.letters)
@@ -93,8 +99,8 @@ class TaxiLayout(Layout):
 
     def agent(self, state: int) -> Sprite:
         passenger, destination = self._fare(self.locate(state).slice)
-        sprite = "taxi-occupied" if passenger == self.aboard else "taxi"
-        return Sprite(sprite, colour=self.colours[destination])
+        name, label = ("taxi-occupied", "@") if passenger == self.aboard else ("taxi", "T")
+        return Sprite(name, label, colour=self.colours[destination])
 
     def target(self, state: int) -> Place:
         slice_ = self.locate(state).slice

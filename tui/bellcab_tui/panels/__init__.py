@@ -1,1 +1,0 @@
-"""Drawing: each panel is a function that fills a canvas."""

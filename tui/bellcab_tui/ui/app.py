@@ -1,0 +1,154 @@
+"""The app: it holds the session, and opens another when the world or the settings change."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from importlib import resources
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import BindingType
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from bellcab.game.lessons import Lesson
+from bellcab.game.match import Score
+from bellcab.runs.scenario import Scenario
+from bellcab_tui.session.session import Session
+from bellcab_tui.session.setup import Setup
+from bellcab_tui.session.worker import Alarm, Worker
+from bellcab_tui.ui.filters import AsciiFilter
+from bellcab_tui.ui.keys import ALIASES, key
+from bellcab_tui.ui.screen import MainScreen
+from bellcab_tui.wording.plain import printable
+
+
+class BellcabApp(App[None]):
+    TITLE = "bellcab"
+    CSS = (resources.files("bellcab_assets") / "bellcab.tcss").read_text("utf-8")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("ctrl+c", "quit", "Quit"),  # these two work in dialogs too
+        key("ctrl+z", "suspend_process", "Suspend"),
+    ]
+    ALLOW_SELECT = False
+
+    def __init__(
+        self, setup: Setup, lesson: Lesson | None = None, ascii_only: bool = False
+    ) -> None:
+        super().__init__()
+        self.animation_level = "none"  # a paused app runs no timer
+        self.ascii_only = ascii_only
+        self._ascii_filters = [AsciiFilter()] if ascii_only else []
+        self.loader, self.saver = Worker(self), Worker(self)
+        self.session = Session(self, setup, Score())
+        self.main = MainScreen(self.session, lesson)
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.main
+
+    def get_line_filters(self) -> list[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii_filters]
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        from bellcab_tui.ui.dialogs.palette import commands_for
+
+        return commands_for(self)
+
+    def on_mount(self) -> None:
+        self._ui_loop = asyncio.get_running_loop()
+        # The solver waits for the first paint, which then need not compete with loading scipy.
+        self.session.solving.worker.submit(partial(self.main.painted.wait, 1), lambda _: None)
+        self._start(self.session.world.notes)
+
+    def on_unmount(self) -> None:
+        self.session.close()
+        self.loader.retire()
+        self.saver.join()  # a file that is being saved is finished
+        self.saver.retire()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and self.screen is self.main:
+            event.key = ALIASES.get(event.key.removeprefix("num_lock+"), event.key)
+        await super().on_event(event)
+
+    async def run_action(self, *arguments: Any, **named: Any) -> bool:
+        """Any action may change what there is to show."""
+        handled = await super().run_action(*arguments, **named)
+        self.repaint()
+        return handled
+
+    def open(
+        self,
+        scenario: Scenario,
+        may_import: bool,
+        opened: Callable[[], object],
+        failed: Callable[[str], None] | None = None,
+        afresh: bool = False,
+    ) -> None:
+        """Change the world or the settings. If they are refused, nothing changes.
+
+        A loaded table and a lesson stay with their world. `afresh` is for a lesson's own stops.
+        """
+        old = self.session
+
+        def switch(setup: Setup) -> None:
+            old.close()
+            self.clear_notifications()
+            notes = [] if setup.world is old.world else list(setup.world.notes)
+            if setup.world is old.world and not afresh:
+                setup = setup._replace(report=old.report)
+            elif not afresh and (old.report or self.main.card.place):
+                left = "your table" if old.report else "the lesson"
+                notes.append(f"This is another world, so {left} is left behind.")
+                self.main.card.place = None
+            self.session = Session(self, setup, old.playing.score)
+            self._start(notes)
+            self.main.begin(self.session)
+            opened()
+
+        self.loader.cancel()
+        self.loader.submit(partial(Setup.of, scenario, may_import, old.world), switch, failed)
+
+    def action_save(self) -> None:
+        from bellcab.files.saving import save_as_new
+
+        session, now = self.session, self.session.solving.frame.snapshot
+        self.saver.submit(
+            lambda: save_as_new(Path(), session.world, session.problem, now),
+            lambda path: self.notify(f"Saved {path}", markup=False),
+        )
+
+    def action_command_palette(self) -> None:
+        from bellcab_tui.ui.dialogs.palette import Palette
+
+        if self.screen is self.main:
+            self.push_screen(Palette(id="--command-palette"))
+
+    # What the session needs of its host.
+
+    def post(self, callback: Callable[[], None]) -> None:
+        with suppress(RuntimeError):  # the app has quit, and its loop is closed
+            self._ui_loop.call_soon_threadsafe(self.call_next, callback)
+
+    def later(self, seconds: float, callback: Callable[[], None]) -> Alarm:
+        # Not set_timer, which skips a short delay altogether if the loop is late to start it.
+        return self._ui_loop.call_later(seconds, self.call_next, callback)
+
+    def repaint(self) -> None:
+        self.main.repaint()
+
+    def give_way(self) -> None:
+        # Sharing the interpreter with a busy worker would make each paint take twice as long.
+        if not self.main.painted.wait(0.04):
+            self.main.painted.set()
+
+    def complain(self, message: str) -> None:
+        self.notify(printable(message), severity="error", markup=False, timeout=10)
+
+    def _start(self, notes: Iterable[str]) -> None:
+        self.session.solving.open(self.session.moment.at)
+        for note in notes:
+            self.notify(printable(note), markup=False, timeout=8)

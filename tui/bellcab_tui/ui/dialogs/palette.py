@@ -1,0 +1,51 @@
+"""The command palette, and what it offers."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.app import SystemCommand
+from textual.command import CommandList, CommandPalette
+
+from bellcab.game.lessons import shipped_lessons
+from bellcab_tui.ui.keys import bindings_of
+from bellcab_tui.wording.plain import printable
+
+if TYPE_CHECKING:
+    from bellcab_tui.ui.app import BellcabApp
+
+
+class Palette(CommandPalette):
+    def _action_command_list(self, action: str) -> None:
+        # Textual's own raises on a page key that comes before the list has been laid out.
+        if self.query_one(CommandList).scrollable_content_region:
+            super()._action_command_list(action)
+
+
+def commands_for(app: "BellcabApp") -> Iterator[SystemCommand]:
+    """Each key's action, if it would do anything just now, and those that have no key."""
+    main = app.main
+    for node in (main.tab, main):
+        for binding in bindings_of(node):
+            name = binding.action.partition("(")[0]
+            in_lesson = name == "leave_lesson" and main.card.place
+            if name != "app.command_palette" and (in_lesson or node.check_action(name, ())):
+                run = (
+                    main.action_leave_lesson
+                    if in_lesson
+                    else partial(app.run_action, binding.action, node)
+                )
+                yield SystemCommand(binding.description, f"key: {binding.key_display}", run)
+    for name, lesson in shipped_lessons().items():
+        yield SystemCommand(f"Lesson: {lesson.title}", "", partial(main.action_start_lesson, name))
+    yield SystemCommand("Copy the command line for this moment", "", partial(_show_command, app))
+    yield SystemCommand("Theme", "Change the colours", app.action_change_theme)
+
+
+def _show_command(app: "BellcabApp") -> None:
+    session = app.session
+    command, by_hand = session.here().command_line(), session.solving.frame.has_manual_steps
+    app.copy_to_clipboard(command)  # a terminal does not say whether it obeyed
+    title = "This moment" + ", without your own steps or table" * bool(by_hand or session.report)
+    note = "It is on the clipboard, if your terminal allows that."
+    app.notify(f"{printable(command)}\n{note}", title=title, markup=False, timeout=20)

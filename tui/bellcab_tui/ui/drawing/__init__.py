@@ -1,0 +1,1 @@
+"""What the panels draw with: a canvas, colours, boards, sprites and charts."""

@@ -1,0 +1,46 @@
+"""How keys are bound. The footer, the palette, help and the docs are made from the bindings."""
+
+from typing import Any
+
+from textual.binding import Binding
+
+_LETTERS = "qwertyuiopasdfghjklzxcvbnm"
+# What the same keys are called with Caps Lock or a Korean input method on, and on the keypad.
+ALIASES = {
+    **dict(zip(_LETTERS.upper(), _LETTERS, strict=True)),
+    **{f"caps_lock+{letter}": letter for letter in _LETTERS},
+    **dict(zip("ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡ", _LETTERS, strict=True)),
+    **{"add": "plus", "subtract": "minus", "decimal": "full_stop", "separator": "comma"},
+    **{"+": "plus", "-": "minus", ".": "full_stop", "equal": "equals_sign"},
+}
+
+
+def key(keys: str, action: str, description: str) -> Binding:
+    """`keys` stand apart by spaces.
+
+    Only priority bindings are handled in the order typed, so that keys which are typed ahead of
+    a change of tab, or of a dialog, go to the right place.
+    """
+    names = ",".join(name.replace(",", "comma") for name in keys.split())
+    return Binding(names, action, description, show=False, key_display=keys, priority=True)
+
+
+def arrows(action: str, verb: str) -> list[Binding]:
+    ways = {"up k": (-1, 0), "down j": (1, 0), "left h": (0, -1), "right l": (0, 1)}
+    return [key(keys, f"{action}{way}", f"{verb} {keys.split()[0]}") for keys, way in ways.items()]
+
+
+def bindings_of(node: Any) -> list[Binding]:
+    """Those that a tab or the screen declares itself."""
+    return [binding for binding in node.BINDINGS if isinstance(binding, Binding)]
+
+
+RUNNING = [
+    key("space", "run_or_pause", "Run or pause"),
+    key("+ =", "change_speed(1)", "Go faster"),
+    key("-", "change_speed(-1)", "Go slower"),
+]
+LOOKING = [
+    key("z", "zoom", "Zoom out to the whole map, or back in"),
+    key("c", "close_panels", "Close the other panels, for a projector, or open them"),
+]

@@ -1,0 +1,239 @@
+"""The main screen: the tabs, the bars around them, and the keys that work in all of them.
+
+Dialogs are imported on first use, to launch sooner.
+"""
+
+import threading
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import on, widgets
+from textual.app import ComposeResult
+from textual.binding import ActiveBinding, BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Static
+
+from bellcab.game.lessons import Lesson, shipped_lessons
+from bellcab_tui.session.session import Session
+from bellcab_tui.ui.drawing.board import Picked
+from bellcab_tui.ui.keys import bindings_of, key
+from bellcab_tui.ui.tabs.agent import AgentTab
+from bellcab_tui.ui.tabs.compare import CompareTab
+from bellcab_tui.ui.tabs.play import PlayTab
+from bellcab_tui.ui.tabs.solve import SolveTab
+from bellcab_tui.ui.tabs.tab import BaseTab, Hint
+from bellcab_tui.ui.widgets.bars import StatusLine, TabBar, WorldTitle
+from bellcab_tui.ui.widgets.controls import Scrubbed
+from bellcab_tui.ui.widgets.lesson import LessonCard, LessonPlace
+from bellcab_tui.wording.narration import Status
+
+if TYPE_CHECKING:
+    from bellcab_tui.ui.app import BellcabApp
+
+TABS: dict[str, type[BaseTab[Any]]] = {
+    tab.TITLE.lower(): tab for tab in (SolveTab, PlayTab, AgentTab, CompareTab)
+}
+TOO_SMALL = "Too small: bellcab needs 40x12, and is best at 80x24. q quits."
+
+
+class MainScreen(Screen[None], inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("1", "show_tab('solve')", "Solve: watch the values converge"),
+        key("2", "show_tab('play')", "Play: a match against the agent"),
+        key("3", "show_tab('agent')", "Agent: watch it play"),
+        key("4", "show_tab('compare')", "Compare: the methods side by side"),
+        key("s", "open_settings", "Settings"),
+        key("w", "open_worlds", "Choose a world"),
+        key("ctrl+s", "app.save", "Save the tables to a new file"),
+        key(">", "turn(1)", "Next stop of a lesson, or next move of a review"),
+        key("<", "turn(-1)", "Previous stop of a lesson, or previous move of a review"),
+        key("escape", "leave_lesson", "Leave the lesson"),
+        key("?", "open_help", "Help"),
+        key("ctrl+p", "app.command_palette", "Command palette"),
+        key("q ctrl+c", "app.quit", "Quit"),
+        key("ctrl+z", "app.suspend_process", "Suspend"),
+    ]
+    HORIZONTAL_BREAKPOINTS = [  # noqa: RUF012
+        (0, "-too-narrow"),
+        (40, "-narrow"),
+        (72, "-normal"),
+        (140, "-wide"),
+    ]
+    VERTICAL_BREAKPOINTS = [  # noqa: RUF012
+        (0, "-too-low"),
+        (12, "-low"),
+        (19, "-short"),
+        (28, "-medium"),
+        (40, "-tall"),
+    ]
+    AUTO_FOCUS = "SolveTab"
+
+    app: "BellcabApp"
+
+    def __init__(self, session: Session, lesson: Lesson | None) -> None:
+        super().__init__()
+        self.solve_tab = SolveTab(session)
+        self.tab: BaseTab[Any] = self.solve_tab
+        self.card, self.status_line = LessonCard(), StatusLine()
+        self.painted = threading.Event()  # for other threads: nothing is waiting to be shown
+        self.stale = False
+        self._wanted = lesson and LessonPlace(lesson, 0)  # the stop that is being opened
+        self._hints: list[Hint] = []
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="header"):
+            yield WorldTitle()
+            tabs = (
+                widgets.Tab(f"{n} {tab.TITLE}", id=name)
+                for n, (name, tab) in enumerate(TABS.items(), 1)
+            )
+            yield TabBar(*tabs)
+        yield self.card
+        yield widgets.ContentSwitcher(self.solve_tab, initial="solve")
+        yield self.status_line
+        yield widgets.Footer(show_command_palette=False, compact=True)
+        yield Static(TOO_SMALL, id="too-small")
+
+    async def on_mount(self) -> None:
+        if self._wanted:
+            await self._arrange_for(self._wanted)
+        self._catch_up()
+
+    def on_resize(self) -> None:
+        self.repaint()
+
+    def on_screen_resume(self) -> None:
+        self.repaint()
+
+    @on(Picked)
+    @on(Scrubbed)
+    def repaint(self) -> None:
+        """However often it is asked for, it is done once, after the keys that are waiting."""
+        if not self.stale:
+            self.stale = True
+            self.painted.clear()
+            self.call_later(self._catch_up)
+
+    def begin(self, session: Session) -> None:
+        """The world or the settings have changed."""
+        for tab in self.query(BaseTab):
+            tab.begin(session)
+        self.tab.entered()
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """What the footer lists: as many of the tab's hints as fit, with help and quit."""
+        bound = {
+            name: active
+            for active in super().active_bindings.values()
+            for name in (active.binding.key_display or "").split()[:1]
+        }
+        hints, always = list(self._hints), [("?", "help"), ("q", "quit")]
+
+        def label(name: str) -> str:
+            return "arrows" if name == "down" else name
+
+        while (
+            hints
+            and sum(len(label(k)) + len(what) + 3 for k, what in hints + always) > self.size.width
+        ):
+            hints.pop()
+        return {
+            name: bound[name]._replace(
+                binding=replace(
+                    bound[name].binding, show=True, description=what, key_display=label(name)
+                )
+            )
+            for name, what in hints + always
+            if name in bound
+        }
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "leave_lesson":  # escape first closes whatever covers the boards
+            return self.card.place is not None and (
+                self.tab is not self.solve_tab or self.solve_tab.view == "boards"
+            )
+        return action != "turn" or self.card.place is not None or isinstance(self.tab, PlayTab)
+
+    async def on_tabs_tab_activated(self, event: widgets.Tabs.TabActivated) -> None:
+        if event.tabs.active_tab is event.tab:
+            await self.action_show_tab(event.tabs.active)
+
+    async def action_show_tab(self, name: str) -> None:
+        if name == self.tab.id:
+            return
+        switcher = self.query_one(widgets.ContentSwitcher)
+        self.tab.left()
+        if not switcher.query(f"#{name}"):
+            await switcher.add_content(TABS[name](self.solve_tab.session))
+        switcher.current = self.query_one(TabBar).active = name
+        self.tab = switcher.query_one(f"#{name}", BaseTab)
+        self.set_focus(self.tab, scroll_visible=False)
+        self.tab.entered()
+        self.repaint()
+
+    async def action_open_help(self) -> None:
+        from bellcab_tui.ui.dialogs.help import HelpDialog
+
+        await self.app.push_screen(
+            HelpDialog(self.tab.TITLE, bindings_of(self.tab), bindings_of(self))
+        )
+
+    async def action_open_settings(self) -> None:
+        from bellcab_tui.ui.dialogs.settings import SettingsDialog
+
+        await self.app.push_screen(SettingsDialog(self.tab.session, self.app.open))
+
+    async def action_open_worlds(self) -> None:
+        from bellcab_tui.ui.dialogs.worlds import WorldsDialog
+
+        await self.app.push_screen(WorldsDialog(self.tab.session, self.app.open))
+
+    def action_start_lesson(self, name: str) -> None:
+        self._go_to(LessonPlace(shipped_lessons()[name], 0))
+
+    def action_turn(self, direction: int) -> None:
+        if self._wanted is None or self.card.place is None:
+            return self.tab.turn(direction)
+        place = self._wanted._replace(number=max(0, self._wanted.number + direction))
+        if place.stop:
+            return self._go_to(place)
+        if place.sequel is None:
+            return self.action_leave_lesson()
+        if place.number > len(place.lesson.stops):
+            return self._go_to(LessonPlace(place.sequel, 0))
+        self.app.loader.cancel()
+        self.card.place = self._wanted = place
+        return None
+
+    def action_leave_lesson(self) -> None:
+        self.app.loader.cancel()
+        self.card.place = self._wanted = None
+
+    def _go_to(self, place: LessonPlace) -> None:
+        assert place.stop
+        self._wanted = place
+        opened = partial(self.app.call_next, self._arrange_for, place)
+        self.app.open(place.stop.scenario, may_import=False, opened=opened, afresh=True)
+
+    async def _arrange_for(self, place: LessonPlace) -> None:
+        assert place.stop
+        view, self.card.place = place.stop.view, place
+        self.solve_tab.overlay = view if view in ("errors", "q") else ""
+        self.solve_tab.view = "boards"
+        self.solve_tab.action_view("boards" if self.solve_tab.overlay else view)
+        await self.action_show_tab(place.stop.tab)
+        self.repaint()
+
+    def _catch_up(self) -> None:
+        self.stale = False
+        status, session = self.tab.catch_up(), self.tab.session
+        busy = self.app.loader.doing or self.app.saver.doing
+        self.status_line.status = Status("Working", f": {busy}…") if busy else status
+        self.query_one(WorldTitle).heading = session.world.title, session.settings.ignore_done
+        if self._hints != (hints := self.tab.hints()):
+            self._hints = hints
+            self.refresh_bindings()
+        self.call_after_refresh(self.painted.set)

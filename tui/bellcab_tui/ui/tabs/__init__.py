@@ -1,0 +1,1 @@
+"""The tabs. Each is a widget with its own keys, panels and status line."""

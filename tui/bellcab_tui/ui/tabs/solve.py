@@ -1,0 +1,203 @@
+"""Solve: watch the values converge, and look into any of them."""
+
+from itertools import takewhile
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.reactive import var
+
+from bellcab.solving.explain import Backup, likeliest_route
+from bellcab.solving.snapshot import Snapshot, Step
+from bellcab_tui.session.cursor import Cursor
+from bellcab_tui.session.session import Session
+from bellcab_tui.session.solving import Frame, Solving
+from bellcab_tui.ui.drawing.board import Picked
+from bellcab_tui.ui.keys import LOOKING, RUNNING, arrows, key
+from bellcab_tui.ui.tabs.tab import Hint, RunningTab
+from bellcab_tui.ui.widgets.atlas import Atlas
+from bellcab_tui.ui.widgets.boards import Boards
+from bellcab_tui.ui.widgets.controls import Controls, RunState, Scrubbed
+from bellcab_tui.ui.widgets.inspector import Inspector
+from bellcab_tui.ui.widgets.scene import Journey, Scene
+from bellcab_tui.wording.narration import Status, narrate
+
+PAGE = 10  # rows of the table, or cells of a board
+
+
+class SolveTab(RunningTab[Frame]):
+    TITLE = "Solve"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *RUNNING,
+        key(".", "step(1)", "One step forward: a sweep or an improvement"),
+        key(",", "step(-1)", "One step back"),
+        key("]", "step_round(1)", "On to the next improvement"),
+        key("[", "step_round(-1)", "Back to the previous improvement"),
+        key("end", "finish", "Finish: to convergence at full speed"),
+        key("home", "restart", "Back to the start"),
+        key("e", "take('EVALUATE')", "Evaluate: one sweep, by hand"),
+        key("i", "take('IMPROVE')", "Improve the policy, by hand"),
+        key("b", "take('BACK_UP_ONE')", "Back up one state"),
+        *arrows("move", "Move the cursor"),
+        key("pageup", f"move(-{PAGE}, 0)", "Ten rows up"),
+        key("pagedown", f"move({PAGE}, 0)", "Ten rows down"),
+        key("p", "shift_slice(1, 0)", "Next passenger place"),
+        key("d", "shift_slice(0, 1)", "Next destination"),
+        key("enter", "follow_best", "Follow the best action to its next state"),
+        key("g", "ask_for_state", "Go to a state by number"),
+        key("a", "view('atlas')", "Atlas of all slices"),
+        key("f", "view('table')", "All states as a flat table"),
+        key("x", "view('backup')", "Expand the inspector: every outcome, more digits"),
+        key("v", "overlay('q')", "Show Q in place of V"),
+        key("o", "overlay('errors')", "Overlay each value's error"),
+        *LOOKING,
+        key("t", "screen.start_lesson('tour')", "Take the guided tour"),
+        key("escape", "view('boards')", "Back to the boards"),
+    ]
+
+    view = var("boards", init=False)  # or "atlas", "table" or "backup"
+    overlay = var("", init=False)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.boards, self.controls = Boards(), Controls()
+        self.atlas, self.inspector = Atlas(), Inspector()
+
+    @property
+    def source(self) -> Solving:
+        return self.session.solving
+
+    @property
+    def cursor(self) -> Cursor:
+        return self.session.cursor
+
+    def compose(self) -> ComposeResult:
+        yield self.boards
+        yield Horizontal(self.controls, self.atlas, self.inspector, classes="lower")
+
+    def watch_view(self, old: str, new: str) -> None:
+        self.update_classes({f"-{old}": False, f"-{new}": True})
+
+    def watch_overlay(self, overlay: str) -> None:
+        self.set_class(overlay == "q", "-q")
+
+    def show(self, frame: Frame) -> None:
+        session, world, now = self.session, self.world, frame.snapshot
+        self.cursor.follow(frame)
+        state, backup = self.cursor.state, self._backup()
+        read = {t.next_state for terms in backup.terms for t in terms if t.next_value is not None}
+        loaded = session.report is not None and now.pi is session.report.pi
+        scene = Scene(
+            *(world, session.problem, now, state, frame.optimum, frozenset(read - {state})),
+            *(self.overlay, frame.error if self.overlay else 0.0, loaded, self.zoomed),
+        )
+        odds = tuple((t.next_state, t.probability) for t in backup.terms[backup.action])
+        journey = Journey(
+            world, state, self._route(now), odds=odds * (len(odds) > 1), zoomed=self.zoomed
+        )
+        if now.stop:
+            journey = journey._replace(note=f"2 {world.words.play} · 3 watch")
+        if len(odds) > 1:
+            journey = journey._replace(note=f"odds of {world.actions[backup.action].name}")
+        self.boards.show(journey, scene, flat=self.view == "table")
+        sliced = world.layout is not None and world.layout.n_slices > 1
+        self.set_class(sliced, "-sliced")
+        self.atlas.shown, self.inspector.shown = scene if world.layout else None, scene
+        ahead = session.forecaster.result
+        self.controls.shown = RunState(world, session.problem, frame, ahead, self.source.speed)
+
+    def status(self, frame: Frame) -> Status:
+        doing = self.source.worker.doing
+        if doing and not doing.startswith("sweep"):
+            return Status("Working", f" at sweep {frame.snapshot.sweeps}: {doing}…")
+        return narrate(frame, self.source.active, loaded=self.session.report is not None)
+
+    def hints(self) -> list[Hint]:
+        now = self.source.frame.snapshot
+        if self.view == "atlas":
+            return [("down", "choose a slice"), ("enter", "show it"), self.run_hint, (".", "step")]
+        back = [("escape", "boards")] * (self.view != "boards")
+        looking = [("v", "V" if self.overlay == "q" else "Q"), ("x", "backup")]
+        looking += [("a", "atlas")] * self.has_class("-sliced")
+        looking += [
+            ("f", "table"),
+            ("o", "errors"),
+            ("c", "panels"),
+            ("s", "settings"),
+            ("w", "world"),
+        ]
+        if now.stop:
+            onward = [("2", self.world.words.play), ("3", "watch the agent")]
+            return [*back, *onward, (",", "back"), ("home", "restart"), *looking]
+        steps = [(".", "step"), ("]", "round"), ("end", "finish"), (",", "back")]
+        by_hand = [("e", "evaluate"), ("i", "improve"), ("b", "one state")]
+        return [*back, self.run_hint, *steps, *looking[:2], *by_hand, *looking[2:]]
+
+    def on_picked(self, event: Picked) -> None:
+        self.cursor.go_to(event.state)
+        self.view = "boards" if self.view == "atlas" else self.view
+
+    def on_scrubbed(self, event: Scrubbed) -> None:
+        self.source.go_to(event.index)
+
+    def action_step(self, direction: int) -> None:
+        self.source.step(direction)
+
+    def action_step_round(self, direction: int) -> None:
+        self.source.step_round(direction)
+
+    def action_finish(self) -> None:
+        self.source.finish()
+
+    def action_restart(self) -> None:
+        self.source.go_to(0)
+
+    def action_take(self, step: str) -> None:
+        self.source.take(Step[step])
+
+    def action_move(self, down: int, right: int) -> None:
+        if self.view == "atlas":
+            self.cursor.shift_slice((down, right))
+        elif self.view == "table" or self.world.layout is None:
+            self.cursor.step(down + PAGE * right)
+        else:
+            self.cursor.move((down, right))
+
+    def action_shift_slice(self, passenger: int, destination: int) -> None:
+        self.cursor.shift_slice((passenger, destination))
+
+    def action_follow_best(self) -> None:
+        if self.view == "atlas":
+            self.view = "boards"
+            return
+        backup, layout = self._backup(), self.world.layout
+        best = backup.action if backup.best[backup.action] else int(backup.best.argmax())
+        ends = all(term.next_value is None for term in backup.terms[best])
+        if not (ends and layout and layout.n_slices > 1):  # a delivery leads to no fare's slice
+            self.cursor.go_to(backup.leads_to(best))
+
+    async def action_ask_for_state(self) -> None:
+        from bellcab_tui.ui.dialogs.state import StateDialog
+
+        await self.app.push_screen(StateDialog(self.cursor.n_states, self.cursor.go_to))
+
+    def action_view(self, view: str) -> None:
+        possible = view != "atlas" or self.world.layout
+        self.view = view if possible and view != self.view else "boards"
+
+    def action_overlay(self, overlay: str) -> None:
+        self.overlay = "" if overlay == self.overlay else overlay
+
+    def _backup(self) -> Backup:
+        problem = self.session.problem
+        return problem.method.explain(problem, self.source.frame.snapshot, self.cursor.state)
+
+    def _route(self, now: Snapshot) -> list[int]:
+        """Where the policy leads from the cursor, for as long as that is in the same slice."""
+        if (layout := self.world.layout) is None:
+            return []
+        route = likeliest_route(self.world.model, now.pi, self.cursor.state)
+        return list(
+            takewhile(lambda s: layout.locate(s).slice == layout.locate(route[0]).slice, route)
+        )

@@ -1,0 +1,97 @@
+"""What the tabs have in common."""
+
+from typing import ClassVar, Generic, TypeAlias, TypeVar
+
+from textual.containers import Container
+from textual.reactive import var
+
+from bellcab.worlds.world import World
+from bellcab_tui.session.runner import FrameSource, Runner
+from bellcab_tui.session.session import Session
+from bellcab_tui.ui.drawing.canvas import Pressed
+from bellcab_tui.wording.narration import Status
+
+F = TypeVar("F")
+Hint: TypeAlias = tuple[str, str]  # a key, and what it does just now
+
+
+class BaseTab(Container, Generic[F], can_focus=True, inherit_bindings=False):
+    """Its `frame` comes from a worker. After each key or frame, the screen has it catch up."""
+
+    TITLE: ClassVar[str]
+    frame: var[F | None] = var(None, init=False)
+    zoomed = var(False, init=False)
+    panels_closed = var(False, init=False, toggle_class="-closed")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(id=self.TITLE.lower())
+        self.session = session
+
+    @property
+    def world(self) -> World:
+        return self.session.world
+
+    @property
+    def source(self) -> FrameSource[F]:
+        raise NotImplementedError
+
+    def show(self, frame: F) -> None:
+        """Hand each panel what it is to show."""
+        raise NotImplementedError
+
+    def status(self, frame: F) -> Status:
+        raise NotImplementedError
+
+    def hints(self) -> list[Hint]:
+        """For the footer, the most useful first."""
+        raise NotImplementedError
+
+    def begin(self, session: Session) -> None:
+        """The world or the settings have changed."""
+        self.session, self.frame = session, None
+
+    def entered(self) -> None:
+        """The user has come to this tab."""
+
+    def left(self) -> None:
+        """Nothing goes on running out of sight."""
+
+    def turn(self, direction: int) -> None:
+        """`<` and `>`, outside a lesson."""
+
+    def catch_up(self) -> Status:
+        """Show the latest frame. Returns what the status line should say."""
+        self.frame = frame = self.source.frame
+        self.set_class(frame is None, "-waiting")
+        if frame is None:
+            return Status("Getting ready", f": {self.source.worker.doing or 'solving'}…")
+        self.show(frame)
+        return self.status(frame)
+
+    async def on_pressed(self, event: Pressed) -> None:
+        await self.app.run_action(event.action, self)
+
+    def action_zoom(self) -> None:
+        self.zoomed = not self.zoomed
+
+    def action_close_panels(self) -> None:
+        self.panels_closed = not self.panels_closed
+
+
+class RunningTab(BaseTab[F]):
+    @property
+    def source(self) -> Runner[F]:
+        raise NotImplementedError
+
+    @property
+    def run_hint(self) -> Hint:
+        return "space", "pause" if self.source.active else "run"
+
+    def left(self) -> None:
+        self.source.halt()
+
+    def action_run_or_pause(self) -> None:
+        self.source.toggle()
+
+    def action_change_speed(self, notches: int) -> None:
+        self.source.change_speed(notches)

@@ -1,0 +1,71 @@
+"""Map, Values and Policy together, or what stands in for them."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.geometry import Size
+
+from bellcab.worlds.layout import Layout
+from bellcab_tui.ui.drawing.board import row_height
+from bellcab_tui.ui.widgets.map import MapBoard
+from bellcab_tui.ui.widgets.policy import PolicyBoard
+from bellcab_tui.ui.widgets.scene import Journey, Scene
+from bellcab_tui.ui.widgets.table import StateTable
+from bellcab_tui.ui.widgets.values import ValuesBoard
+
+BORDER = 2
+LOWER = 9  # lines that the panels below need: six actions under a heading, and a border
+
+
+class Boards(Horizontal):
+    """The stylesheet places the boards, by classes that say what shape the world has."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.map, self.values, self.policy = MapBoard(), ValuesBoard(), PolicyBoard()
+        self.table = StateTable()
+        self._layout_shown: Layout | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.map, self.values, self.policy, self.table)
+
+    def show(
+        self, journey: Journey, scene: Scene, flat: bool = False, map_alone: bool = False
+    ) -> None:
+        layout, width = scene.world.layout, self.app.size.width
+        flat = flat or layout is None
+        with_q = scene.overlay == "q" and not scene.zoomed
+        shape = (
+            "-flat" if flat else "-map-alone" if map_alone else "-zoomed" if scene.zoomed else ""
+        )
+        shape = shape or ("-q" if with_q else _shape(scene.layout, width))
+        if not self.has_class(shape) or layout is not self._layout_shown:
+            self._layout_shown = layout
+            self.set_classes(shape)
+            self.refresh(layout=True)
+            for board in (self.map, self.values, self.policy):
+                board.redraw()
+        self.map.shown = None if flat else journey
+        self.values.shown = self.policy.shown = None if flat or map_alone else scene
+        self.table.shown = scene if flat else None
+        self.table.with_numbers = not map_alone
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """All that the lower panels can spare, less any lines that equal rows would leave empty."""
+        layout, spare = self._layout_shown, container.height - max(LOWER, container.height // 4)
+        if layout is None or self.has_class("-flat") or self.has_class("-zoomed"):
+            return spare
+        stack = 2 if self.has_class("-stacked") else 1
+        cell = width * (3 if stack == 2 or self.has_class("-q") else 2) // 5 // layout.columns
+        pitch = row_height(layout.rows, spare // stack - BORDER, max(cell, 5))
+        return min(spare, stack * (layout.rows * pitch + BORDER))
+
+
+def _shape(layout: Layout, width: int) -> str:
+    """The first arrangement in which Values has room for its numbers."""
+    if layout.columns * 7 + 1 <= width // 3:
+        return "-even"
+    if layout.columns * 6 + 1 <= width * 18 // 40:
+        return "-wider-values"
+    if layout.rows * 2 < layout.columns and layout.columns * 6 < width:
+        return "-stacked"  # a long, low world, such as the cliff
+    return "-widest-values" if layout.columns * 5 + 1 <= width * 5 // 9 else "-wider-values"

@@ -1,0 +1,83 @@
+"""The base of the widgets that draw on a canvas."""
+
+from typing import Generic, TypeVar
+
+from textual import events
+from textual.content import Content
+from textual.geometry import Region
+from textual.message import Message
+from textual.reactive import var
+from textual.strip import Strip
+from textual.widget import Widget
+
+from bellcab_tui.ui.drawing.canvas import PLAIN, Canvas, Pressed, Span
+from bellcab_tui.ui.drawing.look import look_of
+from bellcab_tui.wording.plain import printable
+
+T = TypeVar("T")
+
+
+class Panel(Widget, Generic[T]):
+    """It draws `shown`, and repaints only the lines that then differ. It never takes the focus."""
+
+    shown: var[T | None] = var(None, init=False)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._canvas: Canvas | None = None
+        self._border: tuple[object, ...] = ()
+
+    def draw(self, canvas: Canvas, shown: T) -> None:
+        raise NotImplementedError
+
+    def watch_shown(self) -> None:
+        before, self._canvas = self._canvas, None
+        if before is None or not self.size or (before.width, before.height) != self.size:
+            self.refresh()  # out of sight, it is not drawn until it is next needed
+        elif lines := self._drawn().changed_lines(before):
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in lines))
+
+    def redraw(self) -> None:
+        self._canvas = None
+        self.refresh()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        if self._canvas and self._canvas.look is not look_of(self.app):
+            self.redraw()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._drawn()  # before the border, whose words it sets
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        return self._drawn().strip(y)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if message := self._message_for(event):
+            self.post_message(message)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        message = self._message_for(event) if event.button else None
+        if message and not isinstance(message, Pressed):  # a button is not dragged
+            self.post_message(message)
+
+    def _message_for(self, event: events.MouseEvent) -> Message | None:
+        offset = event.get_content_offset(self)
+        return None if offset is None else self._drawn().message_at(*offset)
+
+    def _drawn(self) -> Canvas:
+        canvas, look = self._canvas, look_of(self.app)
+        if canvas is None or (canvas.width, canvas.height, canvas.look) != (*self.size, look):
+            self._canvas = canvas = Canvas(*self.size, look)
+            if self.shown is not None and self.size:
+                self.draw(canvas, self.shown)
+            if self._border != (border := (canvas.heading, canvas.note)):
+                self._border = border
+                self.border_title, self.border_subtitle = map(_as_content, border)
+        return canvas
+
+
+def _as_content(spans: tuple[Span, ...]) -> Content:
+    inked = (((span, PLAIN) if isinstance(span, str) else span) for span in spans)
+    return Content.assemble(*((printable(text), ink.markup) for text, ink in inked))

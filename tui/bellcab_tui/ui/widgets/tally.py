@@ -1,0 +1,75 @@
+"""What the agent's episodes have come to, beside the exact prediction."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from textual.geometry import Region
+
+from bellcab.exact.evaluation import Prospects
+from bellcab.game.episode import Tally
+from bellcab_tui.ui.drawing.canvas import PLAIN, Canvas, Span
+from bellcab_tui.ui.drawing.look import Ink
+from bellcab_tui.ui.drawing.plot import draw_columns
+from bellcab_tui.ui.widgets.panel import Panel
+from bellcab_tui.wording.numbers import brief, count, percent
+
+
+class Record(NamedTuple):
+    tally: Tally
+    exact: Prospects
+    driver: str
+
+
+class TallyPanel(Panel[Record]):
+    def draw(self, canvas: Canvas, record: Record) -> None:
+        look, (tally, exact, driver) = canvas.look, record
+        canvas.title("Tally", driver)
+        n = tally.episodes
+        canvas.put(1, 0, f"{count(n, 'episode'):<16}{'so far':>9}{'exact':>9}", look.muted)
+        rows: list[tuple[str, float, float, Callable[[float], str]]] = [
+            ("mean return", tally.total, exact.expected_return, brief),
+            ("success", tally.successes, exact.success_rate, percent),
+            ("time-outs, loops", tally.time_outs, exact.time_out_rate, percent),
+        ]
+        for y, (name, total, expected, show) in enumerate(rows, 1):
+            so_far = (f"{show(total / n) if n else '-':>9}", look.strong)
+            canvas.line(1, y, f"{name:<16}", so_far, f"{show(expected):>9}")
+        if canvas.width >= 70:
+            _draw_histogram(canvas, Region(39, 0, canvas.width - 40, canvas.height), record)
+        elif canvas.height > 5:
+            _draw_histogram(canvas, Region(1, 4, canvas.width - 2, canvas.height - 4), record)
+
+
+def _draw_histogram(canvas: Canvas, region: Region, record: Record) -> None:
+    look, returns, mean = canvas.look, record.tally.returns, record.exact.expected_return
+    if not returns:
+        canvas.put(region.x, region.bottom - 1, "The returns will pile up here.", look.muted)
+        return
+    totals = np.array([*returns, *[mean] * math.isfinite(mean)])
+    low, high = math.floor(totals.min()), math.ceil(totals.max())
+    # Where returns are whole numbers and few, each has a bar of its own.
+    bars = (
+        min(region.width, high - low + 1) if all(r % 1 == 0 for r in returns) else region.width // 2
+    )
+    wide, span = min(region.width // bars, 8), (high - low) or 1
+
+    def bar(total: Any) -> Any:
+        return np.rint((total - low) / span * (bars - 1)).astype(int)
+
+    counts = np.bincount(bar(np.array(list(returns))), list(returns.values()), bars)
+    shares = np.where(counts > 0, counts / counts.max(), np.nan).repeat(wide)
+    if wide > 2:
+        shares[wide - 1 :: wide] = np.nan
+    chart = Region(region.x, region.y, len(shares), region.height - 1)
+    draw_columns(canvas, chart, shares, [Ink(look.cool)] * len(shares))
+    canvas.put(chart.x, chart.bottom, brief(low), look.muted)
+    canvas.put(chart.right - len(brief(high)) - (wide > 2), chart.bottom, brief(high), look.muted)
+    if math.isfinite(mean):
+        x = chart.x + int((mean - low) / span * (bars - 1) * wide) + (wide - 1) // 2
+        canvas.put(
+            x, chart.bottom, "▴" if canvas.ink_at(x, chart.bottom) == PLAIN else "", look.key
+        )
+    note: list[Span] = [("undiscounted returns", look.muted)]
+    canvas.footnote([*note, (" · ", look.muted), ("▴", look.key), (" mean", look.muted)], note)

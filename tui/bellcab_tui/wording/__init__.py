@@ -1,0 +1,1 @@
+"""Numbers and events as words, for the screen and the command line."""
