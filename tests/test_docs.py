@@ -7,7 +7,7 @@ from pathlib import Path
 import bellcab
 from bellcab.game.lessons import load_lesson, shipped_lessons
 from bellcab_tui.cli.arguments import command_parsers
-from bellcab_tui.ui.screen import TABS, MainScreen
+from support.keys import BINDINGS
 
 ROOT = Path(__file__).parents[1]
 
@@ -42,7 +42,7 @@ def test_the_example_lesson(tmp_path):
 
 
 def test_every_key_and_option_is_documented():
-    for binding in (each for node in (MainScreen, *TABS.values()) for each in node.BINDINGS):
+    for binding in BINDINGS:
         keys = " ".join(f"`{name}`" for name in binding.key_display.split())
         assert f"| {keys} | {binding.description} |" in page("screen.md")
     helps = "".join(parser.format_help() for parser in command_parsers().values())

@@ -9,8 +9,9 @@ import bellcab
 from bellcab.game.lessons import shipped_lessons
 from bellcab.runs.scenario import Scenario
 from bellcab_tui.session.setup import Setup
-from bellcab_tui.ui.screen import TABS, MainScreen
+from bellcab_tui.ui.screen import MainScreen
 from support.driver import opened
+from support.keys import BINDINGS, TAB_TYPES
 
 
 def scenario(world, options=None, **given):
@@ -78,7 +79,7 @@ async def test_pausing_drops_no_command():
 
 async def test_every_action_is_in_the_palette_and_in_help():
     async with opened(size=(100, 120)) as user:
-        for number, tab in enumerate(TABS.values(), 1):
+        for number, tab in enumerate(TAB_TYPES, 1):
             await user.press(str(number))
             titles = {command.title for command in user.app.get_system_commands(user.app.screen)}
             expected = {each.description for each in (*tab.BINDINGS, *MainScreen.BINDINGS)}
@@ -176,8 +177,7 @@ async def test_every_theme_and_no_colour(monkeypatch):
 async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     chance = random.Random(seed)
-    bindings = [each for node in (MainScreen, *TABS.values()) for each in node.BINDINGS]
-    keys = [name for each in bindings for name in each.key_display.split()]
+    keys = [name for each in BINDINGS for name in each.key_display.split()]
     keys = [key for key in keys if key not in ("q", "ctrl+c", "ctrl+p", "ctrl+z")] + [
         "tab",
         "backspace",

@@ -1,12 +1,20 @@
 """The command line. Nothing heavy is imported until the arguments have been understood."""
 
+import gc
 import io
 import os
 import sys
 from contextlib import redirect_stdout
+from pkgutil import resolve_name
 
 from bellcab_tui.cli.arguments import UsageError, parse_arguments
 from bellcab_tui.cli.output import Output, OutputError
+
+COMMANDS = {
+    "open": "opening:open_app",
+    "lesson": "opening:lesson",
+    **{name: f"commands:{name}" for name in ("solve", "compare", "check", "worlds")},
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -35,10 +43,13 @@ def _run(argv: list[str], output: Output) -> int:
     # Nothing here multiplies dense matrices, and starting BLAS's threads slows every launch.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from bellcab.errors import InputError
-    from bellcab_tui.cli.commands import COMMANDS
 
+    gc.disable()  # imports leave no garbage, and looking for it takes a twentieth of the launch
+    command = resolve_name(f"bellcab_tui.cli.{COMMANDS[arguments['command']]}")
+    gc.freeze()
+    gc.enable()
     try:
-        return COMMANDS[arguments.pop("command")](arguments, output)
+        return int(command(arguments, output))
     except InputError as error:
         return output.refuse(str(error))
     except MemoryError:

@@ -6,12 +6,14 @@ Dialogs are imported on first use, to launch sooner.
 import threading
 from dataclasses import replace
 from functools import partial
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import on, widgets
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, BindingType
 from textual.containers import Horizontal
+from textual.lazy import Lazy
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -19,12 +21,9 @@ from bellcab.game.lessons import Lesson, shipped_lessons
 from bellcab_tui.session.session import Session
 from bellcab_tui.ui.drawing.board import Picked
 from bellcab_tui.ui.keys import bindings_of, key
-from bellcab_tui.ui.tabs.agent import AgentTab
-from bellcab_tui.ui.tabs.compare import CompareTab
-from bellcab_tui.ui.tabs.play import PlayTab
 from bellcab_tui.ui.tabs.solve import SolveTab
 from bellcab_tui.ui.tabs.tab import BaseTab, Hint
-from bellcab_tui.ui.widgets.bars import StatusLine, TabBar, WorldTitle
+from bellcab_tui.ui.widgets.bars import KeyFooter, StatusLine, TabBar, WorldTitle
 from bellcab_tui.ui.widgets.controls import Scrubbed
 from bellcab_tui.ui.widgets.lesson import LessonCard, LessonPlace
 from bellcab_tui.wording.narration import Status
@@ -32,8 +31,10 @@ from bellcab_tui.wording.narration import Status
 if TYPE_CHECKING:
     from bellcab_tui.ui.app import BellcabApp
 
-TABS: dict[str, type[BaseTab[Any]]] = {
-    tab.TITLE.lower(): tab for tab in (SolveTab, PlayTab, AgentTab, CompareTab)
+# Each is imported and mounted when it is first shown.
+TABS = {
+    name.lower(): f"bellcab_tui.ui.tabs.{name.lower()}:{name}Tab"
+    for name in ("Solve", "Play", "Agent", "Compare")
 }
 TOO_SMALL = "Too small: bellcab needs 40x12, and is best at 80x24. q quits."
 
@@ -77,6 +78,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.solve_tab = SolveTab(session)
         self.tab: BaseTab[Any] = self.solve_tab
         self.card, self.status_line = LessonCard(), StatusLine()
+        self.world_title, self.tab_bar = WorldTitle(), TabBar(list(TABS))
         self.painted = threading.Event()  # for other threads: nothing is waiting to be shown
         self.stale = False
         self._wanted = lesson and LessonPlace(lesson, 0)  # the stop that is being opened
@@ -84,16 +86,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="header"):
-            yield WorldTitle()
-            tabs = (
-                widgets.Tab(f"{n} {tab.TITLE}", id=name)
-                for n, (name, tab) in enumerate(TABS.items(), 1)
-            )
-            yield TabBar(*tabs)
+            yield self.world_title
+            yield Lazy(self.tab_bar)
         yield self.card
         yield widgets.ContentSwitcher(self.solve_tab, initial="solve")
         yield self.status_line
-        yield widgets.Footer(show_command_palette=False, compact=True)
+        yield Horizontal(Lazy(KeyFooter(show_command_palette=False, compact=True)), id="footer")
         yield Static(TOO_SMALL, id="too-small")
 
     async def on_mount(self) -> None:
@@ -155,11 +153,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             return self.card.place is not None and (
                 self.tab is not self.solve_tab or self.solve_tab.view == "boards"
             )
-        return action != "turn" or self.card.place is not None or isinstance(self.tab, PlayTab)
-
-    async def on_tabs_tab_activated(self, event: widgets.Tabs.TabActivated) -> None:
-        if event.tabs.active_tab is event.tab:
-            await self.action_show_tab(event.tabs.active)
+        return action != "turn" or self.card.place is not None or self.tab.id == "play"
 
     async def action_show_tab(self, name: str) -> None:
         if name == self.tab.id:
@@ -167,8 +161,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         switcher = self.query_one(widgets.ContentSwitcher)
         self.tab.left()
         if not switcher.query(f"#{name}"):
-            await switcher.add_content(TABS[name](self.solve_tab.session))
-        switcher.current = self.query_one(TabBar).active = name
+            await switcher.add_content(resolve_name(TABS[name])(self.solve_tab.session))
+        switcher.current = name
         self.tab = switcher.query_one(f"#{name}", BaseTab)
         self.set_focus(self.tab, scroll_visible=False)
         self.tab.entered()
@@ -232,7 +226,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         status, session = self.tab.catch_up(), self.tab.session
         busy = self.app.loader.doing or self.app.saver.doing
         self.status_line.status = Status("Working", f": {busy}…") if busy else status
-        self.query_one(WorldTitle).heading = session.world.title, session.settings.ignore_done
+        self.tab_bar.front = str(self.tab.id)
+        self.world_title.heading = session.world.title, session.settings.ignore_done
         if self._hints != (hints := self.tab.hints()):
             self._hints = hints
             self.refresh_bindings()

@@ -7,6 +7,7 @@ take many frames to restyle at every sweep.
 import textwrap
 from collections.abc import Callable
 from itertools import groupby
+from operator import ne
 from typing import TypeAlias
 
 from rich.cells import cell_len
@@ -129,18 +130,31 @@ class Canvas:
                 return hotspot(x - region.x, y - region.y)
         return None
 
-    def changed_lines(self, other: "Canvas") -> list[int]:
-        """Against a canvas of the same size."""
-        ours, theirs = (zip(c._characters, c._inks, strict=True) for c in (self, other))
-        return [y for y, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
+    def changes(self, other: "Canvas") -> list[Region]:
+        """For each line that differs from that of a canvas of the same size, the part that does."""
+        regions = []
+        for y in range(self.height):
+            ours, theirs = ((c._characters[y], c._inks[y]) for c in (self, other))
+            if ours != theirs:
+                differs = list(map(ne, zip(*ours, strict=True), zip(*theirs, strict=True)))
+                left = max(0, differs.index(True) - 1)  # it may be the half of a wide character
+                regions.append(Region(left, y, self.width - differs[::-1].index(True) - left, 1))
+        return regions
 
     def strip(self, y: int) -> Strip:
-        characters, segments, x = self._characters[y], [], 0
+        """Blanks join the text beside them, since each change of ink costs forty bytes to send."""
+        characters, runs, x = self._characters[y], list[tuple[str, Ink]](), 0
         for ink, run in groupby(self._inks[y]):
-            end = x + len(list(run))
-            segments.append(Segment("".join(characters[x:end]), self.look.style(ink)))
-            x = end
-        return Strip(segments, len(characters))
+            text = "".join(characters[x : (x := x + len(list(run)))])
+            if (
+                runs
+                and runs[-1][1].has_blanks_like(ink)
+                and (text.isspace() or runs[-1][0].isspace())
+            ):
+                before, its_ink = runs.pop()
+                text, ink = before + text, its_ink if text.isspace() else ink
+            runs.append((text, ink))
+        return Strip([Segment(text, self.look.style(ink)) for text, ink in runs], len(characters))
 
 
 def _cells(text: str) -> list[str]:

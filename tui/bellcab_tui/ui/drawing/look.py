@@ -33,6 +33,10 @@ class Ink(NamedTuple):
     def on(self, ground: str | None) -> "Ink":
         return Ink(self.colour, ground, *self[2:])
 
+    def has_blanks_like(self, other: "Ink") -> bool:
+        plain = not (self.underline or self.reverse or other.underline or other.reverse)
+        return plain and self.ground == other.ground
+
     @property
     def markup(self) -> str:
         """As a style for Textual's `Content`."""

@@ -1,6 +1,7 @@
 """A whole slice as a picture: the boards, zoomed out."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from textual.geometry import Region
@@ -13,6 +14,7 @@ from bellcab_tui.ui.drawing.look import Ink, blend, swatch
 from bellcab_tui.ui.drawing.sprites import ground_of
 
 MOST_STRETCH = 2  # how many times wider than tall a cell may be drawn
+_ink = cache(Ink)
 
 
 class Picture:
@@ -39,7 +41,7 @@ class Picture:
         for line in range(self.region.height):
             upper = rows[line * self.tall]
             lower = rows[line * 2 + 1] if self.tall == 2 and line * 2 + 1 < len(rows) else None
-            inks = list(map(Ink, upper, lower or [None] * len(upper)))
+            inks = list(map(_ink, upper, lower or [None] * len(upper)))
             self.canvas.mosaic(self.region.x, self.region.y + line, "▀" * len(inks), inks)
 
     def paint_heat(self, heat: Callable[[Ints], Ints], slice_: int) -> None:

@@ -1,5 +1,6 @@
 """The atlas: every slice at once, as a small heat map."""
 
+import numpy as np
 from textual.geometry import Region
 
 from bellcab.worlds.layout import span_around
@@ -27,6 +28,9 @@ class Atlas(Panel[Scene]):
         rooms = ((canvas.height - heading) // height, (canvas.width - LABEL_WIDTH) // width)
         down, across = map(span_around, layout.slice_shape, rooms, chosen)
 
+        small = len(scene.snapshot.values) <= 5_000  # then once for all tiles is the quicker
+        heat = scene.heat(np.arange(len(scene.snapshot.values))).take if small else scene.heat
+
         def ink(selected: bool) -> Ink:
             return look.key if selected else look.muted
 
@@ -41,7 +45,7 @@ class Atlas(Panel[Scene]):
                 )
                 picture = Picture(canvas, layout, room, gap=1)
                 slice_ = first * layout.slice_shape[1] + second
-                picture.paint_heat(scene.heat, slice_)
+                picture.paint_heat(heat, slice_)
                 picture.pickable(slice_)
                 label = labels[1][second] if width > 4 else labels[1][second][-1:]
                 middle = picture.region.y + (picture.region.height - 1) // 2

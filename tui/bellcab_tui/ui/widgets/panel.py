@@ -1,9 +1,11 @@
 """The base of the widgets that draw on a canvas."""
 
-from typing import Generic, TypeVar
+from collections.abc import Sequence
+from typing import Generic, Self, TypeVar
 
 from textual import events
 from textual.content import Content
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
 from textual.message import Message
 from textual.reactive import var
@@ -26,6 +28,7 @@ class Panel(Widget, Generic[T]):
         super().__init__()
         self._canvas: Canvas | None = None
         self._border: tuple[object, ...] = ()
+        self._retitling = False
 
     def draw(self, canvas: Canvas, shown: T) -> None:
         raise NotImplementedError
@@ -34,8 +37,8 @@ class Panel(Widget, Generic[T]):
         before, self._canvas = self._canvas, None
         if before is None or not self.size or (before.width, before.height) != self.size:
             self.refresh()  # out of sight, it is not drawn until it is next needed
-        elif lines := self._drawn().changed_lines(before):
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in lines))
+        elif regions := self._drawn().changes(before):
+            self.refresh(*regions)
 
     def redraw(self) -> None:
         self._canvas = None
@@ -46,12 +49,16 @@ class Panel(Widget, Generic[T]):
         if self._canvas and self._canvas.look is not look_of(self.app):
             self.redraw()
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        # A canvas has no ANSI colours to convert, and looking for them takes a tenth of a paint.
+        return [f for f in super().get_line_filters() if not isinstance(f, ANSIToTruecolor)]
+
     def render_lines(self, crop: Region) -> list[Strip]:
         self._drawn()  # before the border, whose words it sets
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        return self._drawn().strip(y)
+        return (self._canvas or self._drawn()).strip(y)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if message := self._message_for(event):
@@ -72,10 +79,22 @@ class Panel(Widget, Generic[T]):
             self._canvas = canvas = Canvas(*self.size, look)
             if self.shown is not None and self.size:
                 self.draw(canvas, self.shown)
-            if self._border != (border := (canvas.heading, canvas.note)):
-                self._border = border
-                self.border_title, self.border_subtitle = map(_as_content, border)
+            self._retitle(canvas)
         return canvas
+
+    def _retitle(self, canvas: Canvas) -> None:
+        if self._border != (border := (canvas.heading, canvas.note)):
+            self._border, self._retitling = border, True
+            self.border_title, self.border_subtitle = map(_as_content, border)
+            self._retitling = False
+
+    def refresh(self, *regions: Region, **how: bool) -> Self:
+        if (
+            self._retitling
+        ):  # Textual would repaint all of the panel, which misses a frame at 200×50
+            width, height = self.size
+            regions = (Region(-1, -1, width + 2, 1), Region(-1, height, width + 2, 1))
+        return super().refresh(*regions, **how)
 
 
 def _as_content(spans: tuple[Span, ...]) -> Content:
