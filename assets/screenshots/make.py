@@ -3,6 +3,7 @@
 It needs the `test` and `pictures` extras, and the DejaVu Sans Mono font.
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -13,7 +14,7 @@ sys.path.append(str(HERE.parents[1] / "tests"))
 
 from support.terminal import Terminal  # noqa: E402
 
-LARGE = (140, 42)
+LARGE = (160, 44)
 
 
 def shot(user, *keys, shows):
@@ -26,7 +27,7 @@ def shot(user, *keys, shows):
 
 def animation():
     with Terminal(size=LARGE) as user:
-        frames = [shot(user, shows="delivers"), shot(user, ".", shows="sweep 1:")]
+        frames = [shot(user, shows="faint"), shot(user, ".", shows="sweep 1:")]
         frames += [shot(user, "]", shows=f"Improvement {n},") for n in range(1, 13)]
         frames.append(shot(user, "]", shows="Converged"))
     times = [1500, *[900] * (len(frames) - 2), 4000]
@@ -38,10 +39,20 @@ def animation():
 def stills():
     with Terminal("--state", "328", "--seed", "0", "--at", "end") as user:
         shot(user, shows="Converged").save(HERE / "solve.png")
-        shot(user, "2", "up", "right", "left", shows="step 3").save(HERE / "play.png")
         shot(user, "4", "end", shows="all are optimal").save(HERE / "compare.png")
+    with Terminal("taxi-rain", "--state", "328", "--seed", "3", size=(120, 30)) as user:
+        shot(user, "2", "up", "right", "up", shows="step 3").save(HERE / "play.png")
+        user.press("3", *"+++")
+        user.wait_until(lambda: re.search(r"\d,\d{3} episodes", user.text))
+        shot(user, "space", "n", ".", ".", ".", shows="at step 3").save(HERE / "agent.png")
     with Terminal(
-        "lake", "--method", "vi", "--at", "end", env={"TEXTUAL_THEME": "textual-light"}
+        "lake",
+        "--method",
+        "vi",
+        "--at",
+        "end",
+        size=(120, 30),
+        env={"TEXTUAL_THEME": "textual-light"},
     ) as user:
         shot(user, shows="Converged").save(HERE / "lake.png")
 

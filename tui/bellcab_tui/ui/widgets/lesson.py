@@ -45,9 +45,10 @@ class LessonCard(Static):
                 f"Next: {sequel.title}. Press > to start it, or escape to explore by yourself."
             )
         keys = [("<", "back", -1)] * bool(place.number) + [(">", onward, 1)]
-        self.border_title = Content(prose(self.app, f"{lesson.title} · {where}"))
-        self.border_subtitle = Content("  ").join(
+        links = (
             Content.styled(f"{key} {words}", Style.from_meta({"@click": f"screen.turn({by})"}))
             for key, words, by in keys
         )
+        heading = Content(prose(self.app, f"{lesson.title[:44]} · {where}"))
+        self.border_title = Content("   ").join([heading, *links])
         self.update(Content("\n".join(prose(self.app, line) for line in caption.splitlines())))

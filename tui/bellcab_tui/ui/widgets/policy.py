@@ -40,7 +40,7 @@ class PolicyBoard(Board[Scene]):
         for n, (place, state) in enumerate(zip(places, states.tolist(), strict=True)):
             cell, ground, action = window.region(place), grounds[n], now.pi.sure_action(state)
             bold, faint = (
-                Ink(look.text, ground, True),
+                Ink(look.ghost, ground, True),
                 Ink(look.colours["faint"], ground, dim=look.coarse),
             )
             if state == scene.state or (look.coarse and ground == look.lit):
