@@ -107,3 +107,10 @@ def test_control_characters_in_a_name_never_reach_the_terminal(tmp_path):
         user.press("w")
         user.wait_for("name, id or file")
         assert b"\x1b]0;owned" not in user.raw and b"owned\x07" not in user.raw
+
+
+@pytest.mark.parametrize(("keys", "shown"), [(["2", "up"], "step 1 of 200"), (["."], "sweep 1:")])
+def test_keys_typed_before_the_first_paint(keys, shown):
+    with Terminal() as user:
+        user.press(*keys)
+        user.wait_for(shown)

@@ -71,6 +71,7 @@ class BellcabApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and self.screen is self.main:
+            await self.main.ready.wait()
             event.key = ALIASES.get(event.key.removeprefix("num_lock+"), event.key)
         await super().on_event(event)
 

@@ -3,6 +3,7 @@
 Dialogs are imported on first use, to launch sooner.
 """
 
+import asyncio
 import threading
 from dataclasses import replace
 from functools import partial
@@ -69,7 +70,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         (28, "-medium"),
         (40, "-tall"),
     ]
-    AUTO_FOCUS = "SolveTab"
+    AUTO_FOCUS = None
 
     app: "BellcabApp"
 
@@ -80,6 +81,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.card, self.status_line = LessonCard(), StatusLine()
         self.world_title, self.tab_bar = WorldTitle(), TabBar(list(TABS))
         self.painted = threading.Event()  # for other threads: nothing is waiting to be shown
+        self.ready = asyncio.Event()  # for keys, which may be typed before it is mounted
         self.stale = False
         self._wanted = lesson and LessonPlace(lesson, 0)  # the stop that is being opened
         self._hints: list[Hint] = []
@@ -95,9 +97,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         yield Static(TOO_SMALL, id="too-small")
 
     async def on_mount(self) -> None:
+        self.set_focus(self.tab, scroll_visible=False)
         if self._wanted:
             await self._arrange_for(self._wanted)
         self._catch_up()
+        self.ready.set()
 
     def on_resize(self) -> None:
         self.repaint()
