@@ -2,7 +2,9 @@
 
 import csv
 import re
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from bellcab.errors import InputError
 
@@ -47,6 +49,15 @@ def decode(data: bytes) -> str:
     if "\0" in text:
         raise InputError("this is not UTF-8 text: save it as plain text or CSV, in UTF-8")
     return text
+
+
+def read_toml(text: str, what: str) -> dict[str, Any]:
+    if re.search(r"\b(0x[\da-fA-F_]{400}|0?[ob]?\d[\d_]{400})", text):  # too long to print
+        raise InputError(f"a number in {what} has hundreds of digits")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{what} is not valid TOML: {error}") from None
 
 
 def filled_lines(text: str) -> list[str]:

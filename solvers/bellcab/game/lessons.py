@@ -1,8 +1,6 @@
 """Lessons: a list of stops, each a caption and the settings and moment to show."""
 
 import os
-import re
-import tomllib
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -14,7 +12,7 @@ from bellcab.errors import InputError, quote
 from bellcab.parsing import parse_fields
 from bellcab.runs.scenario import Moment, Scenario
 from bellcab.solving.settings import SolverSettings
-from bellcab.text import decode, read_bytes
+from bellcab.text import decode, read_bytes, read_toml
 
 LARGEST_FILE = 1_000_000  # bytes
 MOST_STOPS = 200
@@ -57,12 +55,7 @@ def load_lesson(name: str) -> Lesson:
 
 
 def _read(text: str, folder: Path | None) -> Lesson:
-    if re.search(r"\b(0x[\da-fA-F_]{400}|0?[ob]?[\d_]{400})", text):  # too long for Python to print
-        raise InputError("a number in the lesson has hundreds of digits")
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the lesson is not valid TOML: {error}") from None
+    document = read_toml(text, "the lesson")
     title, entries = document.pop("title", "Lesson"), document.pop("stop", None)
     if not (isinstance(entries, list) and entries and all(isinstance(e, dict) for e in entries)):
         raise InputError("the lesson has no stops: add a [[stop]] with a caption")

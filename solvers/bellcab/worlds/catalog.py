@@ -18,7 +18,7 @@ from bellcab.worlds.kinds import cliff, grid, lake, table, taxi
 from bellcab.worlds.kinds.city import city_size, generate_city
 from bellcab.worlds.kinds.taxi_rules import count_states
 from bellcab.worlds.notation.letters import read_lake
-from bellcab.worlds.notation.maps import LARGEST_FILE, Plan, map_text, read_map
+from bellcab.worlds.notation.maps import LARGEST_FILE, Plan, map_text, read_map, read_world
 from bellcab.worlds.options import Option, idle_options, resolve, with_defaults
 from bellcab.worlds.spec import WorldSpec
 from bellcab.worlds.world import World, check_size
@@ -64,7 +64,8 @@ FORMS = {
     "city:WxH[:STANDS]": Entry("a generated Taxi city; --seed picks it", 0.99, taxi.OPTIONS),
     "a Taxi map file": Entry("Gymnasium's drawing, any size", 0.99, taxi.OPTIONS),
     "a lake map file": Entry("rows of S, F, H and G", 0.99, lake.OPTIONS),
-    "a grid map file": Entry("cells of . # S or a number", 0.99, grid.OPTIONS),
+    "a grid map file": Entry("cells of . # S H ~ $ or a number", 0.99, grid.OPTIONS),
+    "a TOML file": Entry("any map, with gamma, set and tiles", 0.99, ()),
     "a JSON file": Entry("a P table saved with json.dump", 0.99, table.OPTIONS),
     "a Gymnasium id": Entry("any with unwrapped.P; also module:Env-v0", 0.99, ()),
 }
@@ -105,7 +106,7 @@ def build(spec: WorldSpec, may_import: bool = False) -> World:
     name, seed, notes = spec.name, spec.seed or 0, []
     given = {key: value for key, value in spec.options.items() if key != "render_mode"}
     if spec.map is not None:
-        plan = read_map(spec.map, Path(name).name)
+        plan = read_world(spec.map, Path(name))
     elif name.lower() == "taxi-v2":
         plan = Plan(_TAXI, _shipped("taxi-v2", "Taxi-v2", NAMED["taxi"].gamma))
         notes.append("Taxi-v2 no longer exists in Gymnasium: this is its map, with today's rules.")
@@ -151,9 +152,9 @@ def _named(name: str, seed: int) -> Plan:
 
     def build(options: Mapping[str, Any]) -> World:
         if options.get("desc"):
-            return lake.lake_world(entry.env_id, options["desc"], options)
+            return lake.lake_world(entry.env_id, lake.lake_map(options["desc"]), options)
         if options.get("map_name") == "none":
-            rows = generate_random_map(len(MAPS["8x8"]), seed=seed)
+            rows = lake.lake_map(generate_random_map(len(MAPS["8x8"]), seed=seed))
             return replace(lake.lake_world(entry.env_id, rows, options), generated=True)
         return world_from_id(entry.env_id, options)
 
@@ -172,7 +173,10 @@ def _city(name: str, seed: int) -> Plan:
 
 
 def _by_id(env_id: str, options: Mapping[str, Any], may_import: bool) -> World:
-    if Path(env_id).suffix.lower() in (".txt", ".json", ".csv", ".map") or not env_id.strip():
+    if (
+        Path(env_id).suffix.lower() in (".txt", ".toml", ".json", ".csv", ".map")
+        or not env_id.strip()
+    ):
         raise InputError(f"there is no file {quote(env_id, 200)}: check the name and the folder")
     if ":" in env_id and not may_import:
         raise InputError(

@@ -98,7 +98,7 @@ def world_from_env(env: gymnasium.Env[Any, Any]) -> World:
     elif isinstance(core, FrozenLakeEnv) and model.n_states == core.nrow * core.ncol:
         rows = read_lake(_rows(core.desc))
         model = replace(model, goal=np.array(list("".join(rows))) == "G")
-        world = lake.lake_world(title, rows, resolve(lake.OPTIONS, {}), model)
+        world = lake.lake_world(title, lake.lake_map(rows), resolve(lake.OPTIONS, {}), model)
     elif isinstance(core, CliffWalkingEnv) and model.n_states == np.prod(cliff.SHAPE):
         world = cliff.cliff_world(title, model)
     else:

@@ -1,4 +1,4 @@
-"""The textbooks' grids: floor, walls, and exits that pay on entry."""
+"""The textbooks' grids: floor, walls, exits that pay on entry, and other tiles."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,9 +7,8 @@ import numpy as np
 
 from bellcab.errors import InputError
 from bellcab.mdp.arrays import Mask
-from bellcab.parsing import Number, Share, parse
-from bellcab.worlds.kinds.moves import assemble, walk
-from bellcab.worlds.layout import Layout, Sprite
+from bellcab.parsing import Number, Share
+from bellcab.worlds.kinds.tiles import COMMON, TileLayout, TileMap, tiled_model
 from bellcab.worlds.options import TIME_LIMIT, Option
 from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World
 
@@ -20,39 +19,36 @@ OPTIONS = (
     TIME_LIMIT,
 )
 TASK = "Find the way out that earns the most. An exit pays what is written on it."
-SIGNS = {".": "floor", "#": "wall", "S": "start"}
+SIGNS = COMMON
 
 
-def grid_world(title: str, rows: list[list[str]], options: Mapping[str, Any]) -> World:
-    kinds: dict[str, int] = {}
-    tiles = np.array([[kinds.setdefault(cell, len(kinds)) for cell in row] for row in rows])
-    signs = [kind.upper() for kind in kinds]
-    pays = [0 if s in SIGNS else parse("an exit", s.replace(",", "."), Number) for s in signs]
-    legend = [
-        Sprite(SIGNS[sign])
-        if sign in SIGNS
-        else Sprite("exit" if pay >= 0 else "trap", f"{pay:+g}" if pay else "0")
-        for sign, pay in zip(signs, pays, strict=True)
-    ]
-    pay = np.array(pays, dtype=float)[tiles]
-    floor, solid, start = (np.array([sign == each for sign in signs])[tiles] for each in SIGNS)
-    ends = ~(floor | solid | start)
-    if not (floor | start).any() or (not floor.any() and (ends & ~_beside(start)).any()):
-        raise InputError(
-            "this grid has no floor, and its numbers would all be exits: "
-            "write . for floor, # for a wall, S for the start, and a number only for an exit"
-        )
-    no_floor = "0" in signs and "." not in signs
-    moves = walk(ACTIONS, 1 - options["slip"], pay + options["step_reward"], ends, solid)
+def grid_world(title: str, tile_map: TileMap, options: Mapping[str, Any]) -> World:
+    tiles, starts = tile_map.tiles(SIGNS), starts_of(tile_map)
+    steps = [options["step_reward"]] * len(tiles)
+    no_floor = "0" in tile_map.signs and not any(tile.role == "floor" for tile in tiles)
     return World(
         title,
-        assemble(moves, starts=start if start.any() else floor, goal=ends & (pay >= 0)),
+        tiled_model(tile_map, tiles, ACTIONS, 1 - options["slip"], steps, starts),
         ACTIONS,
-        Layout(tiles, legend, blank=ends | solid),
+        TileLayout("grid", tile_map, tiles),
         time_limit=options["max_episode_steps"],
         words=Words("Reached an exit", "Fell into a trap", task=TASK),
         notes=("Every number is an exit, 0 too: floor is a dot.",) if no_floor else (),
     )
+
+
+def starts_of(tile_map: TileMap) -> Mask:
+    """The cells marked S; or if there are none, all the floor."""
+    roles = [tile.role for tile in tile_map.tiles(SIGNS)]
+    floor, start, exits = (
+        tile_map.where([role == each for role in roles]) for each in ("floor", "start", "exit")
+    )
+    if not floor.any() and (not start.any() or (exits & ~_beside(start)).any()):
+        raise InputError(
+            "this grid has no floor, and its numbers would all be exits: "
+            "write . for floor, # for a wall, S for the start, and a number only for an exit"
+        )
+    return start if start.any() else floor
 
 
 def _beside(cells: Mask) -> Mask:

@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 
 from bellcab.errors import InputError, quote
+from bellcab.mdp.arrays import Mask
 from bellcab.mdp.model import Model
 from bellcab.parsing import Flag, Number, Share, as_text, parse
-from bellcab.worlds.kinds.moves import assemble, walk
-from bellcab.worlds.layout import Layout, Sprite
+from bellcab.worlds.kinds.tiles import COMMON, Tile, TileLayout, TileMap, tiled_model
 from bellcab.worlds.options import TIME_LIMIT, Option
 from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World
 
 LETTERS = "SFHG"
-START, FROZEN, HOLE, GOAL = range(4)
-LEGEND = [Sprite("ice-start"), Sprite("ice"), Sprite("hole"), Sprite("goal")]
+SIGNS = COMMON | {"F": Tile(), "G": Tile("goal"), ".": Tile(slip=0.0), "_": Tile(slip=0.0)}
 ACTIONS = (LEFT, DOWN, RIGHT, UP)
 
 
@@ -37,24 +36,35 @@ OPTIONS = (
 )
 
 
+def lake_map(rows: list[str]) -> TileMap:
+    """From rows that hold only S, F, H and G."""
+    letters = np.frombuffer("".join(rows).encode(), dtype=np.uint8).reshape(len(rows), -1)
+    codes = np.select([letters == ord(letter) for letter in LETTERS], list(range(4)))
+    return TileMap(codes, tuple(LETTERS), {})
+
+
+def starts_of(tile_map: TileMap) -> Mask:
+    starts = tile_map.where([sign == "S" for sign in tile_map.signs])
+    if not starts.any():
+        raise InputError("the lake needs an S: mark where to start")
+    return starts
+
+
 def lake_world(
-    title: str, rows: list[str], options: Mapping[str, Any], model: Model | None = None
+    title: str, tile_map: TileMap, options: Mapping[str, Any], model: Model | None = None
 ) -> World:
     """`model` is Gymnasium's own table, where there is one."""
-    letters = np.frombuffer("".join(rows).encode(), dtype=np.uint8).reshape(len(rows), -1)
-    tiles = np.select([letters == ord(letter) for letter in LETTERS], list(range(4)), FROZEN)
-    ends = tiles >= HOLE
+    goal, hole, ice = options["reward_schedule"]
+    tiles = tile_map.tiles(SIGNS | {"G": Tile("goal", goal), "H": Tile("hole", hole)})
     if model is None:
-        goal, hole, ice = options["reward_schedule"]
-        pay = np.array([ice, ice, hole, goal], dtype=float)[tiles]
         on_course = options["success_rate"] if options["is_slippery"] else 1.0
-        moves = walk(ACTIONS, on_course, pay, ends, solid=np.zeros_like(ends))
-        model = assemble(moves, starts=tiles == START, goal=tiles == GOAL)
+        steps = [0.0 if tile.ends else ice for tile in tiles]
+        model = tiled_model(tile_map, tiles, ACTIONS, on_course, steps, starts_of(tile_map))
     return World(
         title,
         model,
         ACTIONS,
-        Layout(tiles, LEGEND, blank=ends),
+        TileLayout("lake", tile_map, tiles),
         time_limit=options["max_episode_steps"],
         words=Words(
             failure="Fell into a hole",

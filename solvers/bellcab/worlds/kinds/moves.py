@@ -1,14 +1,14 @@
 """Building a grid world's model by array arithmetic, all states at once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bellcab.mdp.arrays import Floats, Ints, Mask
+from bellcab.mdp.arrays import Ints, Mask
 from bellcab.mdp.model import Model
-from bellcab.worlds.world import Action
 
 
 class Outcomes(NamedTuple):
@@ -49,22 +49,14 @@ def neighbours(walls: Mask, heading: tuple[int, int]) -> Ints:
     return cells.ravel()
 
 
-def walk(
-    actions: Sequence[Action], on_course: float, pay: Floats, ends: Mask, solid: Mask
-) -> list[list[Outcomes]]:
-    """Four moves, listed round the compass, that slip to either side alike.
-
-    Entering a cell pays `pay`, and ends the episode if `ends`. No move enters a `solid` cell.
-    """
-    here = np.arange(pay.size)
-    over = (ends | solid).ravel()
-    headings = [action.heading for action in actions if action.heading]
-
-    def outcome(heading: int, chance: float) -> Outcomes:
-        to = neighbours(np.zeros_like(solid), headings[heading % 4])
-        to = np.where(over | solid.ravel()[to], here, to)
-        return Outcomes(chance, to, np.where(over, 0.0, pay.ravel()[to]), over[to])
-
-    aside = (1 - on_course) / 2
-    turns = [(0, 1.0)] if on_course == 1 else [(-1, aside), (0, on_course), (1, aside)]
-    return [[outcome(action + turn, chance) for turn, chance in turns] for action in range(4)]
+def without_impossible(model: Model) -> Model:
+    """The same model, listing no outcome whose probability is 0."""
+    kept = model.probability > 0
+    return replace(
+        model,
+        row_starts=np.append(0, np.cumsum(kept))[model.row_starts].astype(np.int32),
+        probability=model.probability[kept],
+        next_state=model.next_state[kept],
+        reward=model.reward[kept],
+        done=model.done[kept],
+    )

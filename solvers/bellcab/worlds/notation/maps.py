@@ -3,16 +3,20 @@
 import json
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from bellcab.errors import InputError, quote
 from bellcab.text import check_bulk, filled_lines
 from bellcab.worlds.kinds import grid, lake, table, taxi
+from bellcab.worlds.kinds.tiles import Changes, TileMap
 from bellcab.worlds.notation.cells import read_grid
 from bellcab.worlds.notation.letters import read_lake
 from bellcab.worlds.notation.streets import read_streets
-from bellcab.worlds.options import Option
+from bellcab.worlds.notation.toml import is_toml, read_world_file
+from bellcab.worlds.options import Option, resolve, with_defaults
 from bellcab.worlds.world import MOST_STATES, World
 
 LARGEST_FILE = 128_000_000  # bytes; a JSON table of 2,000,000 states and two actions fits
@@ -36,17 +40,55 @@ def read_map(text: str, title: str) -> Plan:
             return Plan(table.OPTIONS, partial(table.json_world, title, json.loads(text)))
         except (ValueError, RecursionError) as error:
             raise InputError(f"this is not valid JSON: {error}") from None
+    return _read_drawing(text, title, None, {})
+
+
+def read_world(text: str, name: Path) -> Plan:
+    """A TOML file's world, or else a bare map's. What the file sets becomes the default."""
+    if len(text) > LARGEST_MAP or not (name.suffix.lower() == ".toml" or is_toml(text)):
+        return read_map(text, name.name)
+    file = read_world_file(text)
+    options, build = _read_drawing(file.map, name.name, file.rules, file.tiles)
+
+    def build_with_gamma(chosen: Mapping[str, Any]) -> World:
+        world = build(chosen)
+        return world if file.gamma is None else replace(world, gamma=file.gamma)
+
+    return Plan(with_defaults(options, **resolve(options, file.options)), build_with_gamma)
+
+
+def _read_drawing(text: str, title: str, rules: str | None, tiles: Changes) -> Plan:
     if len(text) > LARGEST_MAP:
         raise InputError(f"the map is too large: the limit is {MOST_STATES:,} states")
     lines = filled_lines(text)
     if not lines:
         raise InputError("the map is empty: draw a Taxi map, a lake or a grid")
-    sample = lines[-50:]
-    if any(re.search(r"\|[A-Za-z\s]*[:|]", line) and line.count("|") > 1 for line in sample):
+    looks_like = _notation(lines[-50:], tiles)
+    if looks_like == "taxi" and tiles:
+        raise InputError("a Taxi map has no tiles: they are for grids and lakes")
+    if "taxi" in (rules, looks_like):
+        if rules not in (None, looks_like):
+            raise InputError(f"the rules are {rules}, but the map is a {looks_like} map")
         return Plan(taxi.OPTIONS, partial(taxi.taxi_world, title, read_streets(lines)))
-    if _weight(sample, r"[FHGfhg]") >= _weight(sample, r"[.#\d+−-]"):
-        return Plan(lake.OPTIONS, partial(lake.lake_world, title, read_lake(lines)))
-    return Plan(grid.OPTIONS, partial(grid.grid_world, title, read_grid(lines)))
+    if (rules or looks_like) == "grid":
+        tile_map = TileMap.of(read_grid(lines, {*grid.SIGNS, *tiles}), tiles)
+        return Plan(grid.OPTIONS, partial(grid.grid_world, title, tile_map))
+    if rules or tiles:
+        tile_map = TileMap.of(read_grid(lines, {*lake.SIGNS, *tiles}), tiles)
+    else:
+        tile_map = lake.lake_map(read_lake(lines))
+    return Plan(lake.OPTIONS, partial(lake.lake_world, title, tile_map))
+
+
+def _notation(lines: list[str], tiles: Changes) -> str:
+    if any(re.search(r"\|[A-Za-z\s]*[:|]", line) and line.count("|") > 1 for line in lines):
+        return "taxi"
+    if tiles:  # their letters say nothing, unless they are a lake's own
+        frozen = re.search(r"F|f" if "f" not in tiles else "F", text := "".join(lines))
+        return "lake" if frozen and not re.search(r"[._]", text) else "grid"
+    lake_like, grid_like = _weight(lines, r"[FHGfhg]"), _weight(lines, r"[._~$#\d+−-]")
+    holes_in_a_grid = grid_like and not _weight(lines, r"[FGfg]")
+    return "lake" if lake_like >= grid_like and not holes_in_a_grid else "grid"
 
 
 def map_text(rows: Any) -> str:

@@ -95,6 +95,9 @@ class Look:
             "rain": "#44709c" if dark else "#7fa8d6",
             "mortar": blend(self.paper, self.text, 0.22),
             "water": "#050b18" if dark else "#1d3c6e",
+            "earth": blend(self.paper, "#a8773d", 0.3),
+            "breeze": blend(self.paper, "#6cb6ff", 0.16),
+            "portal": "#c678dd" if dark else "#8b35a8",
             "lawn": blend(self.paper, "#35b56a", 0.35),
             "ember": blend(self.paper, "#f0524f", 0.3),
         }

@@ -1,0 +1,111 @@
+"""Worlds as TOML: a map, with its γ, its options and what its signs stand for."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from bellcab.errors import InputError, quote
+from bellcab.parsing import Number, Share, as_text, parse
+from bellcab.text import read_toml
+from bellcab.worlds.kinds.tiles import Changes
+
+KEYS = ("map", "gamma", "set", "tiles", "rules")
+WAYS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+STRONGEST_WIND = 20  # cells
+
+
+class WorldFile(NamedTuple):
+    map: str
+    rules: str | None  # taxi, lake or grid; None: whichever the map looks like
+    gamma: float | None
+    options: Mapping[str, Any]
+    tiles: Changes
+
+
+def is_toml(text: str) -> bool:
+    """Whether it sets one of the keys. A list that is pasted from Python as `map = [` does not."""
+    keys = r"""^[ \t]*(map[ \t]*=[ \t]*["']|\[(tiles|set)\b)"""
+    rows = r"^[ \t]*map[ \t]*=[ \t]*\[", r"^[ \t]*(gamma|set|rules|tiles)[ \t]*[=.]"
+    flags = re.MULTILINE | re.IGNORECASE
+    return bool(re.search(keys, text, flags) or all(re.search(r, text, flags) for r in rows))
+
+
+def read_world_file(text: str) -> WorldFile:
+    document = _table(read_toml(text, "the world"), "the world", KEYS)
+    drawn, options = document.get("map"), document.get("set", {})
+    if isinstance(drawn, list) and all(isinstance(row, str) for row in drawn):
+        drawn = "\n".join(drawn)
+    if not isinstance(drawn, str):
+        raise InputError('the world needs map = """…""", above any [tiles] or [set] table')
+    tiles = document.get("tiles", {})
+    if not (isinstance(options, dict) and isinstance(tiles, dict)):
+        raise InputError("write set and tiles as tables, as in set = { slip = 0.2 }")
+    rules = document.get("rules")
+    return WorldFile(
+        drawn,
+        None if rules is None else parse("rules", rules, Literal["taxi", "lake", "grid"]),
+        parse("gamma", document.get("gamma"), Share | None),
+        {name.lower(): value for name, value in options.items()},
+        {sign: _tile(sign, fields) for sign, fields in tiles.items()},
+    )
+
+
+def write_world_file(world: WorldFile) -> str:
+    """Text that `read_world_file` reads back whole."""
+    lines = [f'rules = "{world.rules}"', f"gamma = {world.gamma!r}", f"map = '''\n{world.map}'''"]
+    lines += ["\n[set]", *(f"{name} = {_value(value)}" for name, value in world.options.items())]
+    lines += ["\n[tiles]"] * bool(world.tiles)
+    for sign, fields in world.tiles.items():
+        written = {k: _wind_text(v) if k == "wind" else v for k, v in fields.items()}
+        pairs = ", ".join(f"{name} = {_value(value)}" for name, value in written.items())
+        lines.append(f"{_value(sign)} = {{ {pairs} }}")
+    return "\n".join([*lines, ""])
+
+
+def _value(value: Any) -> str:
+    return json.dumps(as_text(value) if value is None else value, ensure_ascii=False)
+
+
+def _table(table: Any, owner: str, keys: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise InputError(f"write {owner} as a table, as in c = {{ reward = 2 }}")
+    lowered = {key.lower(): value for key, value in table.items()}
+    if (unknown := min(lowered.keys() - keys, default=None)) is not None:
+        raise InputError(f"{owner} has no {quote(unknown)}: it may have {', '.join(keys)}")
+    return lowered
+
+
+def _tile(sign: str, table: Any) -> dict[str, object]:
+    if sign.lower() in KEYS:
+        raise InputError(f"{sign} stands under [tiles]: move it above that line")
+    if not (re.fullmatch(r"[^\s\d,;:|\"'`\\+−#-]", sign) and sign.isprintable()):
+        raise InputError(f"{quote(sign)} cannot be a tile's sign: use one letter or symbol")
+    owner = f"tile {quote(sign)}"
+    fields = _table(table, owner, ("reward", "slip", "wind", "jump"))
+    for name, kind in (("reward", Number), ("slip", Share)):
+        if name in fields:
+            fields[name] = parse(f"the {name} of {owner}", fields[name], kind)
+    if "wind" in fields:
+        fields["wind"] = _wind(owner, fields["wind"])
+    if "jump" in fields:
+        fields["jump"] = str(fields["jump"])
+    return fields
+
+
+def _wind(owner: str, raw: Any) -> tuple[int, int]:
+    """A number of cells upwards, a direction, or both."""
+    words = str(raw).lower().split()
+    ways, numbers = [w for w in words if w in WAYS], [w for w in words if w not in WAYS]
+    if words and len(ways) < 2 and re.fullmatch(r"([-+]?\d{1,3})?", " ".join(numbers)):
+        (down, right), cells = WAYS[ways[0] if ways else "up"], int(numbers[0] if numbers else 1)
+        if abs(cells) <= STRONGEST_WIND:
+            return down * cells, right * cells
+    raise InputError(
+        f'the wind of {owner} must be cells upwards (2) or a way ("left", "left 2"), '
+        f"at most {STRONGEST_WIND}, not {quote(raw)}"
+    )
+
+
+def _wind_text(wind: Any) -> str:
+    return f"right {wind[1]}" if wind[1] else f"up {-wind[0]}"
