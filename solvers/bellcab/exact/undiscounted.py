@@ -120,3 +120,8 @@ def _gains_for_ever(model: Model) -> tuple[Mask, Ints]:
     )
     solved = maximise_total(with_quitting, Deterministic(np.full(n, model.n_actions)))
     return np.isposinf(solved.values), solved.policy.array
+
+
+def has_free_loops(model: Model) -> bool:
+    """Whether some loop may cost nothing. At γ = 1 it would keep a value that is too high."""
+    return bool(np.any((model.rewards >= 0) & (model.ending == 0) & model.available))

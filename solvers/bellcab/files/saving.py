@@ -9,9 +9,8 @@ from typing import IO
 
 import numpy as np
 
-from bellcab.errors import InputError
 from bellcab.files.labels import Labels, label_rows, labels_of
-from bellcab.files.writing import check_target, write_atomically
+from bellcab.files.writing import check_target, write_as_new, write_atomically
 from bellcab.mdp.arrays import Floats, Ints
 from bellcab.mdp.bellman import greedy
 from bellcab.mdp.policy import Stochastic
@@ -40,22 +39,21 @@ def save_tables(path: Path, world: World, problem: Problem, snapshot: Snapshot) 
 
 def save_as_new(folder: Path, world: World, problem: Problem, snapshot: Snapshot) -> Path:
     """Save under a name that no file has."""
-    stem = re.sub(r"\W+", "-", Path(world.spec.name or world.title).stem[:40]).strip("-") or "world"
-    for attempt in itertools.count(1):
-        path = folder / f"{stem}-sweep-{snapshot.sweeps}{f'-{attempt}' * (attempt > 1)}.npz"
-        try:
-            path.touch(exist_ok=False)  # claims the name
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
-        try:
-            save_tables(path, world, problem, snapshot)
-        except BaseException:
-            path.unlink()
-            raise
-        break
-    return path
+    wanted = folder / f"{_stem(world)}-sweep-{snapshot.sweeps}.npz"
+    return write_as_new(wanted, lambda path: save_tables(path, world, problem, snapshot))
+
+
+def save_map_as_new(folder: Path, world: World, text: str) -> Path:
+    """Save a TOML file that is made from this world, under a name that no file has."""
+    stem = re.sub(r"(-edited(-\d+)?)+$", "", _stem(world))
+    return write_as_new(
+        folder / f"{stem}-edited.toml",
+        lambda path: write_atomically(path, lambda file: file.write(text.encode())),
+    )
+
+
+def _stem(world: World) -> str:
+    return re.sub(r"\W+", "-", Path(world.spec.name or world.title).stem[:40]).strip("-") or "world"
 
 
 def _npz(file: IO[bytes], _: World, values: Floats, q: Floats, policy: Ints, more: Labels) -> None:

@@ -1,5 +1,6 @@
 """Writing a file so that nothing is lost."""
 
+import itertools
 import os
 import secrets
 import shutil
@@ -24,6 +25,25 @@ def check_target(path: Path, suffixes: tuple[str, ...], source: Path | None) -> 
     if same:
         raise InputError(f"saving would overwrite the world itself, {path}: choose another name")
     return path.suffix.lower()
+
+
+def write_as_new(wanted: Path, write: Callable[[Path], object]) -> Path:
+    """Write to this path, or if it is taken, to the first free one with a number after it."""
+    for attempt in itertools.count(1):
+        path = wanted.with_stem(wanted.stem + f"-{attempt}" * (attempt > 1))
+        try:
+            path.touch(exist_ok=False)  # claims the name
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        try:
+            write(path)
+        except BaseException:
+            path.unlink()
+            raise
+        break
+    return path
 
 
 def write_atomically(path: Path, write: Callable[[IO[bytes]], object]) -> None:
