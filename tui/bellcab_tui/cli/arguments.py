@@ -93,6 +93,11 @@ def command_parsers() -> dict[str, _Parser]:
     add("--load", metavar="FILE", help="show your own values, Q-table or policy, and go on from it")
     add = command("solve", "[WORLD]", "Print the result.", world, method, sweeps, report)
     add("--out", metavar="FILE", help="save values, Q and policy as .npz, .csv or .json")
+    add(
+        "--vary",
+        metavar="NAME=FROM:TO",
+        help="where the best policy changes, as gamma or an option does",
+    )
     add = command("compare", "[WORLD]", "The methods side by side.", world, sweeps, report)
     add("--out", metavar="FILE", help="save as .csv or .json")
     command("check", "FILE [WORLD]", "Grade a table.", file, world, kind, report)

@@ -6,19 +6,24 @@ import json
 from pathlib import Path
 from typing import Any
 
+from bellcab.errors import InputError
 from bellcab.files.saving import SUFFIXES, save_tables
 from bellcab.files.writing import check_target, write_atomically
 from bellcab.progress import listening
 from bellcab.runs.comparison import compare_methods
 from bellcab.runs.solution import solve_world
+from bellcab.runs.varying import Range, vary
 from bellcab.solving.snapshot import StopReason
 from bellcab_tui.cli import summaries
 from bellcab_tui.cli.given import Given, graded, scenario_of
 from bellcab_tui.cli.output import Output
+from bellcab_tui.cli.variation import variation
 from bellcab_tui.session.setup import Setup
 
 
 def solve(given: Given, output: Output) -> int:
+    if "vary" in given:
+        return _vary(given, output)
     as_json, out, scenario = given.get("json"), given.get("out"), scenario_of(given, watched=False)
     if out is not None:
         check_target(Path(out), SUFFIXES, Path(scenario.world.name))
@@ -29,6 +34,17 @@ def solve(given: Given, output: Output) -> int:
             save_tables(Path(out), world, problem, solution.snapshot)
     output.say(*[json.dumps(solution.to_dict())] if as_json else summaries.solution(solution))
     return int(solution.snapshot.stop is StopReason.UNBOUNDED)
+
+
+def _vary(given: Given, output: Output) -> int:
+    varied, scenario = Range.parse(given["vary"]), scenario_of(given, watched=False)
+    if "out" in given or scenario.settings.stepwise or scenario.settings.ignore_done:
+        raise InputError("vary prints exact answers: leave out --out, the method and its options")
+    with listening(output.progress):
+        world, problem, *_ = Setup.of(scenario, may_import=True)
+        found = vary(world, problem.gamma, varied)
+    output.say(*[json.dumps(found.to_dict())] if "json" in given else variation(found))
+    return 0
 
 
 def compare(given: Given, output: Output) -> int:

@@ -1,0 +1,42 @@
+"""Where the optimal policy changes, as γ or a number of the world's is varied."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from bellcab.exact.optimum import Optimum
+from bellcab.mdp.arrays import Mask
+from bellcab.progress import tick
+
+
+def breakpoints(
+    optimum_at: Callable[[float], Optimum], samples: Sequence[float], precision: float
+) -> Iterator[float]:
+    """Each value, ascending, past which no policy that was optimal since the last one still is.
+
+    So a tie is no change. Changes are looked for between each two of the ascending `samples`, and
+    narrowed down by bisection; one that is undone before the next sample is missed.
+    """
+
+    def best_at(x: float) -> Mask:
+        tick(f"solving at {x:.4g}")
+        return np.asarray(optimum_at(x).costs == 0)
+
+    low, *rest = samples
+    always_best = best_at(low)  # (A, S), since the last breakpoint
+    for sample in rest:
+        at_sample = best_at(sample)
+        while not _leaves_a_policy(always_best & at_sample):
+            high, at_high = sample, at_sample
+            while high - low > precision and low < (middle := (low + high) / 2) < high:
+                if _leaves_a_policy(both := always_best & (at_middle := best_at(middle))):
+                    low, always_best = middle, both
+                else:
+                    high, at_high = middle, at_middle
+            yield (low + high) / 2
+            low, always_best = high, at_high
+        low, always_best = sample, always_best & at_sample
+
+
+def _leaves_a_policy(actions: Mask) -> bool:
+    return bool(actions.any(axis=0).all())
