@@ -179,3 +179,13 @@ def test_output_that_cannot_be_written_is_one_line(command, redirect):
     done = subprocess.run(line, shell=True, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert subprocess.run(f"{line} 2>&-", shell=True, timeout=60).returncode == 2
+
+
+def test_vary_prints_the_breakpoints_and_the_policies_between_them(cli):
+    status, out, _ = cli("solve", "1 . . 10\n", "--vary", "gamma=0.05:0.9")
+    assert status == 0
+    assert "changes 1 time: at 0.1000." in out
+    assert out.splitlines()[-1].split() == ["+1", "←", "→", "+10", "+1", "→*", "→", "+10"]
+    result = json.loads(cli("solve", "1 . . 10\n", "--vary", "gamma=0.05:0.9", "--json")[1])
+    assert result["breakpoints"] == approx([0.1], abs=1e-5)
+    assert [policy[1] for policy in result["policies"]] == [3, 1]

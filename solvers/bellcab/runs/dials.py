@@ -48,6 +48,9 @@ class Dial(NamedTuple):
         """From 0 to 1, with the notches evenly spaced."""
         return float(np.interp(reading, self.notches, np.linspace(0, 1, len(self.notches))))
 
+    def reading_at(self, position: float) -> float:
+        return float(np.interp(position, np.linspace(0, 1, len(self.notches)), self.notches))
+
     def notch_at(self, position: float) -> float:
         return self.notches[round(position * (len(self.notches) - 1))]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bellcab.mdp.arrays import Ints
 from bellcab.worlds.layout import Place
 from bellcab.worlds.world import World
 from bellcab_tui.session.solving import Frame
@@ -24,6 +25,15 @@ class Cursor:
         if self.layout and self.layout.locate(state).slice != self.layout.locate(self.state).slice:
             self._tour = []
         self.state = state
+
+    def take_over(self, old: "Cursor", former: Ints) -> None:
+        """Stay on the same state, or else as near as may be. See `former_states`."""
+        self._tour = []
+        if (same := former == old.state).any():
+            self.state = int(same.argmax())
+        elif self.layout and old.layout:
+            last = self.layout.n_slices - 1, self.layout.rows - 1, self.layout.columns - 1
+            self.state = self.layout.state_at(Place(*map(min, old.layout.locate(old.state), last)))
 
     def step(self, states: int) -> None:
         self.go_to(min(max(self.state + states, 0), self.n_states - 1))

@@ -1,5 +1,6 @@
 """A scenario, loaded and checked: all that a session starts from."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from bellcab.errors import InputError
@@ -7,6 +8,7 @@ from bellcab.runs.scenario import Moment, Scenario, problem_for
 from bellcab.solving.problem import Problem
 from bellcab.worlds.catalog import load_world
 from bellcab.worlds.spec import WorldSpec
+from bellcab.worlds.variations import EDITED
 from bellcab.worlds.world import World
 
 if TYPE_CHECKING:
@@ -22,11 +24,10 @@ class Setup(NamedTuple):
     @classmethod
     def of(cls, scenario: Scenario, may_import: bool, known: World | None = None) -> "Setup":
         """`known` is used again if it is the world that the scenario asks for."""
-        world = (
-            known
-            if known and known.fits(scenario.world)
-            else load_world(scenario.world, may_import)
-        )
+        spec = scenario.world
+        if known and known.name == spec.name and spec.name.endswith(EDITED):
+            spec = replace(spec, map=known.spec.map)  # no file has it
+        world = known if known and known.fits(spec) else load_world(spec, may_import)
         state, last = scenario.moment.state, world.model.n_states - 1
         if state is not None and state > last:
             raise InputError(f"there is no state {state}: they go from 0 to {last}")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bellcab.exact.optimum import Optimum
+from bellcab.mdp.policy import Policy
 from bellcab.runs.history import History
 from bellcab.runs.trace import POINT, Points, Trace
 from bellcab.runs.verdicts import Verdict, verdict
@@ -34,15 +35,17 @@ class Frame:
     has_manual_steps: bool = False
     verdict: Verdict | None = None
     skipped: int = 0  # sweeps that pacing did not show
+    taken_over: Policy | None = None  # from the run before an edit, or a turn of a dial
 
 
 class Solving(Runner[Frame]):
     def __init__(
-        self, host: Host, problem: Problem, forecaster: Forecaster, start: Snapshot
+        self, host: Host, problem: Problem, forecaster: Forecaster, start: Snapshot, goes_on: bool
     ) -> None:
         super().__init__(host)
         self.problem, self.forecaster = problem, forecaster
-        self.frame: Frame = Frame(start, np.zeros(0, POINT))
+        self._taken_over = start.pi if goes_on else None
+        self.frame: Frame = Frame(start, np.zeros(0, POINT), taken_over=self._taken_over)
         self._history = History(problem, start, on_new=self._record)
         self._trace: Trace | None = None
         self._skipped = 0
@@ -50,6 +53,13 @@ class Solving(Runner[Frame]):
     def open(self, at: str | None) -> None:
         """Find the right answer, and go to the moment that `--at` asks for."""
         self.go_to_moment(at or ("0" if self.problem.settings.stepwise else "end"))
+
+    def prepare_first_frame(self) -> None:
+        """For a worker that is making this run, so that it is solved when it is first shown."""
+        self._prepare()
+        if not self.problem.settings.stepwise:
+            self._history.forward()
+        self.frame = self._make_frame() or self.frame
 
     def finish(self) -> None:
         self.run_to_end(lambda: self._until(lambda now: False))
@@ -144,9 +154,10 @@ class Solving(Runner[Frame]):
             since,
             optimum.max_error(now.values),
             real_flips,
-            self._history.has_manual_steps,
+            self._history.has_manual_steps or self._taken_over is not None,
             verdict(self.problem, now, since is not None) if now.stop else None,
             self._skipped,
+            self._taken_over,
         )
 
     def _shown(self, frame: Frame) -> None:

@@ -19,7 +19,9 @@ from bellcab.game.match import Score
 from bellcab.runs.scenario import Scenario
 from bellcab_tui.session.session import Session
 from bellcab_tui.session.setup import Setup
+from bellcab_tui.session.ticks import Ticks
 from bellcab_tui.session.worker import Alarm, Worker
+from bellcab_tui.session.workshop import Workshop
 from bellcab_tui.ui.filters import AsciiFilter
 from bellcab_tui.ui.keys import ALIASES, key
 from bellcab_tui.ui.screen import MainScreen
@@ -44,6 +46,9 @@ class BellcabApp(App[None]):
         self._ascii_filters = [AsciiFilter()] if ascii_only else []
         self.loader, self.saver = Worker(self), Worker(self)
         self.session = Session(self, setup, Score())
+        self.workshop = Workshop(self, self.loader, setup.world, setup.problem.settings.gamma)
+        self.ticks = Ticks(self)
+        self.saved_map: Path | None = None  # to name on the way out
         self.main = MainScreen(self.session, lesson)
 
     def get_default_screen(self) -> Screen[None]:
@@ -66,6 +71,7 @@ class BellcabApp(App[None]):
     def on_unmount(self) -> None:
         self.session.close()
         self.loader.retire()
+        self.ticks.worker.retire()
         self.saver.join()  # a file that is being saved is finished
         self.saver.retire()
 
@@ -73,6 +79,10 @@ class BellcabApp(App[None]):
         if isinstance(event, events.Key) and self.screen is self.main:
             await self.main.ready.wait()
             event.key = ALIASES.get(event.key.removeprefix("num_lock+"), event.key)
+        elif isinstance(event, events.Key) and not event.is_forwarded:
+            holds = getattr(self.screen, "holds", None)  # a `Form`, which is imported on first use
+            if holds and holds(event):
+                return
         await super().on_event(event)
 
     async def run_action(self, *arguments: Any, **named: Any) -> bool:
@@ -94,6 +104,7 @@ class BellcabApp(App[None]):
         A loaded table and a lesson stay with their world. `afresh` is for a lesson's own stops.
         """
         old = self.session
+        same_map = not afresh and self.workshop.edited and scenario.world.name == old.world.name
 
         def switch(setup: Setup) -> None:
             old.close()
@@ -101,19 +112,66 @@ class BellcabApp(App[None]):
             notes = [] if setup.world is old.world else list(setup.world.notes)
             if setup.world is old.world and not afresh:
                 setup = setup._replace(report=old.report)
+                if self.main.card.place:
+                    notes.append("These settings are your own, so the lesson is left behind.")
+                    self.main.card.place = None
             elif not afresh and (old.report or self.main.card.place):
                 left = "your table" if old.report else "the lesson"
                 notes.append(f"This is another world, so {left} is left behind.")
                 self.main.card.place = None
             self.session = Session(self, setup, old.playing.score)
+            self.ticks.forget()
+            if same_map:
+                self.workshop.keep_up_with(setup.world, scenario.settings.gamma)
+            else:
+                self.workshop = Workshop(self, self.loader, setup.world, scenario.settings.gamma)
             self._start(notes)
             self.main.begin(self.session)
             opened()
 
-        self.loader.cancel()
-        self.loader.submit(partial(Setup.of, scenario, may_import, old.world), switch, failed)
+        def loaded(setup: Setup) -> None:
+            if same_map:
+                return switch(setup)
+            return self._unless_unsaved("go on", partial(switch, setup))
 
-    def action_save(self) -> None:
+        self.workshop.interrupt()
+        self.loader.submit(partial(Setup.of, scenario, may_import, old.world), loaded, failed)
+
+    def stop_opening(self) -> None:
+        self.workshop.interrupt()
+        self.workshop.catch_up()
+
+    def switch_to(self, session: Session) -> None:
+        """An edit or a dial has made this session out of the present one."""
+        old, self.session = self.session, session
+        old.close()
+        session.go_on_from(old)
+        self.main.begin(session)
+
+    async def action_quit(self) -> None:
+        self._unless_unsaved("quit", self.exit)
+
+    def _unless_unsaved(self, verb: str, go_on: Callable[[], object]) -> None:
+        if not self.workshop.unsaved:
+            go_on()
+            return
+        from bellcab_tui.ui.dialogs.unsaved import UnsavedDialog
+
+        if isinstance(self.screen, UnsavedDialog):
+            self.screen.dismiss()
+        self.push_screen(UnsavedDialog(verb, go_on))
+
+    def save_map(
+        self, then: Callable[[], None] = lambda: None, failed: Callable[[str], None] | None = None
+    ) -> None:
+        def saved(path: Path) -> None:
+            self.saved_map = path
+            then()
+            self.notify(f"Saved: bellcab {path} opens it", markup=False, timeout=8)
+
+        self.workshop.save(self.saver, saved, failed)
+
+    def save_tables(self) -> None:
         from bellcab.files.saving import save_as_new
 
         session, now = self.session, self.session.solving.frame.snapshot

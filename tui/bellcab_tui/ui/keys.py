@@ -40,6 +40,12 @@ RUNNING = [
     key("+ =", "change_speed(1)", "Go faster"),
     key("-", "change_speed(-1)", "Go slower"),
 ]
+DIALS = [
+    key("tab", "pick_dial(1)", "Pick the next dial"),
+    key("shift+tab", "pick_dial(-1)", "Pick the previous dial"),
+    key(")", "turn_dial(1)", "Turn the dial up"),
+    key("(", "turn_dial(-1)", "Turn the dial down"),
+]
 LOOKING = [
     key("z", "zoom", "Zoom out to the whole map, or back in"),
     key("c", "close_panels", "Close the other panels, for a projector, or open them"),

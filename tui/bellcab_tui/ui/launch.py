@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from bellcab.game.lessons import Lesson
+from bellcab_tui.cli.output import Output, OutputError
 from bellcab_tui.session.setup import Setup
 from bellcab_tui.ui.app import BellcabApp
 
@@ -27,7 +28,9 @@ def launch(setup: Setup, lesson: Lesson | None, ascii_only: bool) -> NoReturn:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), stop)
     app.run()
-    with suppress(OSError):  # the terminal may be gone
+    with suppress(OSError, OutputError):  # the terminal may be gone
+        if app.saved_map:
+            Output(ascii_only).say(f"To open your map again: bellcab {app.saved_map}")
         sys.stdout.flush()
         sys.stderr.flush()
     # A worker may be deep in scipy, which does not take kindly to the interpreter closing down.

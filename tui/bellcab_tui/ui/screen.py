@@ -6,7 +6,6 @@ Dialogs are imported on first use, to launch sooner.
 import asyncio
 import threading
 from dataclasses import replace
-from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -26,6 +25,7 @@ from bellcab_tui.ui.tabs.solve import SolveTab
 from bellcab_tui.ui.tabs.tab import BaseTab, Hint
 from bellcab_tui.ui.widgets.bars import KeyFooter, StatusLine, TabBar, WorldTitle
 from bellcab_tui.ui.widgets.controls import Scrubbed
+from bellcab_tui.ui.widgets.dials import Turned
 from bellcab_tui.ui.widgets.lesson import LessonCard, LessonPlace
 from bellcab_tui.wording.narration import Status
 
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 # Each is imported and mounted when it is first shown.
 TABS = {
     name.lower(): f"bellcab_tui.ui.tabs.{name.lower()}:{name}Tab"
-    for name in ("Solve", "Play", "Agent", "Compare")
+    for name in ("Solve", "Play", "Agent", "Compare", "Editor")
 }
 TOO_SMALL = "Too small: bellcab needs 40x12, and is best at 80x24. q quits."
 
@@ -48,7 +48,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         key("4", "show_tab('compare')", "Compare: the methods side by side"),
         key("s", "open_settings", "Settings"),
         key("w", "open_worlds", "Choose a world"),
-        key("ctrl+s", "app.save", "Save the tables to a new file"),
+        key("ctrl+s", "save", "Save the tables to a new file"),
         key(">", "turn(1)", "Next stop of a lesson, or next move of a review"),
         key("<", "turn(-1)", "Previous stop of a lesson, or previous move of a review"),
         key("escape", "leave_lesson", "Leave the lesson"),
@@ -79,7 +79,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.solve_tab = SolveTab(session)
         self.tab: BaseTab[Any] = self.solve_tab
         self.card, self.status_line = LessonCard(), StatusLine()
-        self.world_title, self.tab_bar = WorldTitle(), TabBar(list(TABS))
+        self.world_title, self.tab_bar = WorldTitle(), TabBar(list(TABS)[:-1])
         self.painted = threading.Event()  # for other threads: nothing is waiting to be shown
         self.ready = asyncio.Event()  # for keys, which may be typed before it is mounted
         self.stale = False
@@ -111,6 +111,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @on(Picked)
     @on(Scrubbed)
+    @on(Turned)
     def repaint(self) -> None:
         """However often it is asked for, it is done once, after the keys that are waiting."""
         if not self.stale:
@@ -122,7 +123,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         """The world or the settings have changed."""
         for tab in self.query(BaseTab):
             tab.begin(session)
-        self.tab.entered()
+        if not (self.tab.PART_OF and session.former is not None):
+            self.tab.entered()
 
     @property
     def active_bindings(self) -> dict[str, ActiveBinding]:
@@ -153,6 +155,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         }
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in self.tab.TAKES_OVER:
+            return False
         if action == "leave_lesson":  # escape first closes whatever covers the boards
             return self.card.place is not None and (
                 self.tab is not self.solve_tab or self.solve_tab.view == "boards"
@@ -163,7 +167,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if name == self.tab.id:
             return
         switcher = self.query_one(widgets.ContentSwitcher)
-        self.tab.left()
+        if not (name == "editor" or name == self.tab.PART_OF):  # the run goes on between them
+            self.tab.left()
         if not switcher.query(f"#{name}"):
             await switcher.add_content(resolve_name(TABS[name])(self.solve_tab.session))
         switcher.current = name
@@ -175,9 +180,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
     async def action_open_help(self) -> None:
         from bellcab_tui.ui.dialogs.help import HelpDialog
 
-        await self.app.push_screen(
-            HelpDialog(self.tab.TITLE, bindings_of(self.tab), bindings_of(self))
-        )
+        everywhere = [b for b in bindings_of(self) if b.action not in self.tab.TAKES_OVER]
+        await self.app.push_screen(HelpDialog(self.tab.TITLE, bindings_of(self.tab), everywhere))
 
     async def action_open_settings(self) -> None:
         from bellcab_tui.ui.dialogs.settings import SettingsDialog
@@ -188,6 +192,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
         from bellcab_tui.ui.dialogs.worlds import WorldsDialog
 
         await self.app.push_screen(WorldsDialog(self.tab.session, self.app.open))
+
+    def action_save(self) -> None:
+        self.app.save_tables()
 
     def action_start_lesson(self, name: str) -> None:
         self._go_to(LessonPlace(shipped_lessons()[name], 0))
@@ -202,18 +209,23 @@ class MainScreen(Screen[None], inherit_bindings=False):
             return self.action_leave_lesson()
         if place.number > len(place.lesson.stops):
             return self._go_to(LessonPlace(place.sequel, 0))
-        self.app.loader.cancel()
+        self.app.stop_opening()
         self.card.place = self._wanted = place
         return None
 
     def action_leave_lesson(self) -> None:
-        self.app.loader.cancel()
+        self.app.stop_opening()
         self.card.place = self._wanted = None
 
     def _go_to(self, place: LessonPlace) -> None:
         assert place.stop
-        self._wanted = place
-        opened = partial(self.app.call_next, self._arrange_for, place)
+        if not self.app.workshop.unsaved:  # or the user may yet choose to stay
+            self._wanted = place
+
+        def opened() -> None:
+            self._wanted = place
+            self.app.call_next(self._arrange_for, place)
+
         self.app.open(place.stop.scenario, may_import=False, opened=opened, afresh=True)
 
     async def _arrange_for(self, place: LessonPlace) -> None:
@@ -230,9 +242,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         status, session = self.tab.catch_up(), self.tab.session
         busy = self.app.loader.doing or self.app.saver.doing
         self.status_line.status = Status("Working", f": {busy}…") if busy else status
-        self.tab_bar.front = str(self.tab.id)
+        self.tab_bar.front = self.tab.PART_OF or str(self.tab.id)
         self.world_title.heading = session.world.title, session.settings.ignore_done
-        if self._hints != (hints := self.tab.hints()):
+        onward = [(">", "next")] * (self.card.place is not None)
+        if self._hints != (hints := onward + self.tab.hints()):
             self._hints = hints
             self.refresh_bindings()
         self.call_after_refresh(self.painted.set)

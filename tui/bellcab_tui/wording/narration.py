@@ -30,6 +30,8 @@ def narrate(frame: Frame, running: bool, loaded: bool) -> Status:
     sweep = f"sweep {now.sweeps}"
     if frame.verdict:
         return _ending(frame, *frame.verdict)
+    if now.step is Step.START and frame.taken_over:
+        return Status("Changed", ": the run goes on from the values that it had.", "accent")
     if now.step is Step.START:
         if running:
             return Status("Starting", f" at {sweep}.")

@@ -167,7 +167,8 @@ def _sprite(sign: str, tile: Tile, on_lake: bool, is_target: bool) -> Sprite:
     if tile.role == "exit":
         return Sprite("exit" if tile.succeeds else "trap", pay)
     if tile.role != "floor":
-        return Sprite("ice-start" if on_lake and tile.role == "start" else tile.role)
+        special = {"start": "ice-start"} if on_lake else {"hole": "hole-dry"}
+        return Sprite(special.get(tile.role, tile.role))
     if tile.jump:
         return Sprite("jump", f"{sign}>{tile.jump}")
     if tile.reward:

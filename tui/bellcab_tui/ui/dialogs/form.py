@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -91,6 +91,18 @@ class Form(ModalScreen[None]):
     HEADING = ""
     HINT = "enter apply · escape cancel · arrows move and choose"
 
+    _typed_ahead: list[events.Key] | None = None  # since enter, while that is being acted on
+
+    def holds(self, key: events.Key) -> bool:
+        """Whether this key was typed after enter, and so is for the screen behind."""
+        if self._typed_ahead is None:
+            if key.key == "enter" and isinstance(self.focused, Input | Choice):
+                self._typed_ahead = []
+        elif key.key not in ("escape", "ctrl+c"):
+            self._typed_ahead.append(events.Key(key.key, key.character))
+            return True
+        return False
+
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False) as box:
             box.border_title, box.border_subtitle = self.HEADING, self.HINT
@@ -99,7 +111,7 @@ class Form(ModalScreen[None]):
 
     def on_mount(self) -> None:
         self.app.clear_notifications()
-        self.set_focus(self.focus_chain[0])  # now, for keys that were typed ahead
+        self.set_focus(next(iter(self.focus_chain), None))  # now, for keys that were typed ahead
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError
@@ -110,7 +122,7 @@ class Form(ModalScreen[None]):
     @on(Input.Changed)
     def show_what_is_wrong(self, event: Input.Changed) -> None:
         if result := event.validation_result:
-            self.complain(" ".join(result.failure_descriptions))
+            self._show(" ".join(result.failure_descriptions))
 
     def on_input_submitted(self) -> None:
         self.action_apply()
@@ -122,7 +134,14 @@ class Form(ModalScreen[None]):
         except InputError as error:
             self.complain(str(error))
 
+    def on_screen_suspend(self) -> None:
+        self._typed_ahead = None
+
     def complain(self, message: str) -> None:
+        self._typed_ahead = None
+        self._show(message)
+
+    def _show(self, message: str) -> None:
         if self.is_current:
             complaint = self.query_one("#complaint", Static)
             complaint.update(printable(message))
@@ -130,4 +149,7 @@ class Form(ModalScreen[None]):
 
     def action_close(self) -> None:
         if self.is_active:
+            keys, self._typed_ahead = self._typed_ahead or [], None
             self.dismiss()
+            for key in keys:
+                self.app.post_message(key)

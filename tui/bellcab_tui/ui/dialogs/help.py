@@ -27,8 +27,8 @@ class HelpDialog(ModalScreen[None]):
         page = resources.files("bellcab_assets") / "help" / f"{self.tab.lower()}.md"
         lines = page.read_text("utf-8").splitlines()
         for heading, bindings in self.keys.items():
-            keys = (f"    {b.key_display:<10}{b.description}" for b in bindings)
-            lines += ["", f"## {heading}", "", *keys]
+            keys = (f"{b.key_display:<14}{b.description}" for b in bindings)
+            lines += ["", f"## {heading}", "", "```text", *keys, "```"]
         with VerticalScroll(classes="dialog") as box:
             box.border_title = f"Help · {self.tab}"
             box.border_subtitle = "arrows scroll · escape closes"

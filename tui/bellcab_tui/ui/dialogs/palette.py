@@ -1,9 +1,11 @@
 """The command palette, and what it offers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec import structs
 from textual.app import SystemCommand
 from textual.command import CommandList, CommandPalette
 
@@ -44,7 +46,13 @@ def commands_for(app: "BellcabApp") -> Iterator[SystemCommand]:
 
 def _show_command(app: "BellcabApp") -> None:
     session = app.session
-    command, by_hand = session.here().command_line(), session.solving.frame.has_manual_steps
+    here, by_hand, workshop = session.here(), session.solving.frame.has_manual_steps, app.workshop
+    if workshop.unsaved:
+        app.complain("the map is not saved: ctrl+s in the editor does that")
+        return
+    if workshop.edited:
+        here = structs.replace(here, world=replace(here.world, name=str(workshop.saved_as)))
+    command = here.command_line()
     app.copy_to_clipboard(command)  # a terminal does not say whether it obeyed
     title = "This moment" + ", without your own steps or table" * bool(by_hand or session.report)
     note = "It is on the clipboard, if your terminal allows that."

@@ -1,5 +1,6 @@
 """A grid of cells with walls. Map, Values and Policy differ in what they put in a cell."""
 
+from itertools import product
 from typing import NamedTuple
 
 from textual.geometry import Region, Size
@@ -99,3 +100,16 @@ def paint_cells(canvas: Canvas, window: Window, grounds: list[str]) -> None:
 def paving(look: Look, ground: str, place: Place) -> str:
     """The ground, a shade lighter in every other cell, so that the cells can be counted."""
     return blend(ground, look.text, 0.045) if (place.row + place.column) % 2 else ground
+
+
+def draw_frame(canvas: Canvas, cell: Region) -> None:
+    """A cursor that leaves the middle of its cell in view."""
+    ink, right, bottom = canvas.look.key, cell.right - 1, cell.bottom - 1
+    if cell.width < 3:
+        canvas.put(cell.x, cell.y, "+", ink._replace(reverse=True))
+    elif cell.height == 1:
+        canvas.over(cell.x, cell.y, "[", ink)
+        canvas.over(right, cell.y, "]", ink)
+    else:
+        for sign, corner in zip("┏┓┗┛", product((cell.y, bottom), (cell.x, right)), strict=True):
+            canvas.put(*corner[::-1], sign, ink.on(canvas.look.paper))

@@ -63,7 +63,8 @@ class Picture:
                 self.canvas.put(self.region.x, y, "".join(".#"[cell] for cell in row), look.muted)
             return
         grounds = [
-            look.colours["water"] if s.name == "hole" else ground_of(s, look) for s in layout.legend
+            look.colours["water"] if s.name.startswith("hole") else ground_of(s, look)
+            for s in layout.legend
         ]
         last_of_its_cell = np.diff(self.columns, append=-1) != 0
         pixels = np.where(walls & last_of_its_cell, -1, layout.tiles[sample])

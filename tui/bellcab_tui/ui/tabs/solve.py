@@ -8,25 +8,25 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.reactive import var
 
+from bellcab.errors import InputError
 from bellcab.solving.explain import Backup, likeliest_route
 from bellcab.solving.snapshot import Snapshot, Step
 from bellcab_tui.session.cursor import Cursor
 from bellcab_tui.session.session import Session
-from bellcab_tui.session.solving import Frame, Solving
+from bellcab_tui.session.solving import Frame
 from bellcab_tui.ui.drawing.board import Picked
-from bellcab_tui.ui.keys import LOOKING, RUNNING, arrows, key
-from bellcab_tui.ui.tabs.tab import Hint, RunningTab
+from bellcab_tui.ui.keys import DIALS, LOOKING, RUNNING, arrows, key
+from bellcab_tui.ui.tabs.dialled import DialledTab
+from bellcab_tui.ui.tabs.tab import Hint
 from bellcab_tui.ui.widgets.atlas import Atlas
-from bellcab_tui.ui.widgets.boards import Boards
-from bellcab_tui.ui.widgets.controls import Controls, RunState, Scrubbed
 from bellcab_tui.ui.widgets.inspector import Inspector
-from bellcab_tui.ui.widgets.scene import Journey, Scene
+from bellcab_tui.ui.widgets.scene import Journey
 from bellcab_tui.wording.narration import Status, narrate
 
 PAGE = 10  # rows of the table, or cells of a board
 
 
-class SolveTab(RunningTab[Frame]):
+class SolveTab(DialledTab):
     TITLE = "Solve"
     BINDINGS: ClassVar[list[BindingType]] = [
         *RUNNING,
@@ -52,6 +52,8 @@ class SolveTab(RunningTab[Frame]):
         key("v", "overlay('q')", "Show Q in place of V"),
         key("o", "overlay('errors')", "Overlay each value's error"),
         *LOOKING,
+        key("m", "edit_map", "Edit the map"),
+        *DIALS,
         key("t", "screen.start_lesson('tour')", "Take the guided tour"),
         key("escape", "view('boards')", "Back to the boards"),
     ]
@@ -61,12 +63,7 @@ class SolveTab(RunningTab[Frame]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.boards, self.controls = Boards(), Controls()
         self.atlas, self.inspector = Atlas(), Inspector()
-
-    @property
-    def source(self) -> Solving:
-        return self.session.solving
 
     @property
     def cursor(self) -> Cursor:
@@ -83,14 +80,14 @@ class SolveTab(RunningTab[Frame]):
         self.set_class(overlay == "q", "-q")
 
     def show(self, frame: Frame) -> None:
-        session, world, now = self.session, self.world, frame.snapshot
+        world, now = self.world, frame.snapshot
         self.cursor.follow(frame)
         state, backup = self.cursor.state, self._backup()
         read = {t.next_state for terms in backup.terms for t in terms if t.next_value is not None}
-        loaded = session.report is not None and now.pi is session.report.pi
-        scene = Scene(
-            *(world, session.problem, now, state, frame.optimum, frozenset(read - {state})),
-            *(self.overlay, frame.error if self.overlay else 0.0, loaded, self.zoomed),
+        scene = self.scene(frame)._replace(
+            next_states=frozenset(read - {state}),
+            overlay=self.overlay,
+            worst_error=frame.error if self.overlay else 0.0,
         )
         odds = tuple((t.next_state, t.probability) for t in backup.terms[backup.action])
         journey = Journey(
@@ -104,8 +101,7 @@ class SolveTab(RunningTab[Frame]):
         sliced = world.layout is not None and world.layout.n_slices > 1
         self.set_class(sliced, "-sliced")
         self.atlas.shown, self.inspector.shown = scene if world.layout else None, scene
-        ahead = session.forecaster.result
-        self.controls.shown = RunState(world, session.problem, frame, ahead, self.source.speed)
+        self.show_controls(frame, welcome=not (frame.taken_over or self.app.main.card.place))
 
     def status(self, frame: Frame) -> Status:
         doing = self.source.worker.doing
@@ -129,17 +125,15 @@ class SolveTab(RunningTab[Frame]):
         ]
         if now.stop:
             onward = [("2", self.world.words.play), ("3", "watch the agent")]
-            return [*back, *onward, (",", "back"), ("home", "restart"), *looking]
+            what_if = [("m", "edit")] * bool(self.workshop.wish.draft) + [(")", "dial")]
+            return [*back, *onward, *what_if, ("home", "restart"), (",", "back"), *looking]
         steps = [(".", "step"), ("]", "round"), ("end", "finish"), (",", "back")]
         by_hand = [("e", "evaluate"), ("i", "improve"), ("b", "one state")]
-        return [*back, self.run_hint, *steps, *looking[:2], *by_hand, *looking[2:]]
+        return [*back, self.run_hint, *steps, *looking[:2], *by_hand, ("m", "edit"), *looking[2:]]
 
     def on_picked(self, event: Picked) -> None:
         self.cursor.go_to(event.state)
         self.view = "boards" if self.view == "atlas" else self.view
-
-    def on_scrubbed(self, event: Scrubbed) -> None:
-        self.source.go_to(event.index)
 
     def action_step(self, direction: int) -> None:
         self.source.step(direction)
@@ -147,8 +141,13 @@ class SolveTab(RunningTab[Frame]):
     def action_step_round(self, direction: int) -> None:
         self.source.step_round(direction)
 
-    def action_finish(self) -> None:
-        self.source.finish()
+    async def action_edit_map(self) -> None:
+        try:
+            _ = self.workshop.draft
+        except InputError as error:
+            self.app.complain(str(error))
+        else:
+            await self.app.main.action_show_tab("editor")
 
     def action_restart(self) -> None:
         self.source.go_to(0)

@@ -19,6 +19,8 @@ class BaseTab(Container, Generic[F], can_focus=True, inherit_bindings=False):
     """Its `frame` comes from a worker. After each key or frame, the screen has it catch up."""
 
     TITLE: ClassVar[str]
+    PART_OF: ClassVar[str] = ""  # the tab that the tab bar shows in its place
+    TAKES_OVER: ClassVar[frozenset[str]] = frozenset()  # the screen's actions whose keys it needs
     frame: var[F | None] = var(None, init=False)
     zoomed = var(False, init=False)
     panels_closed = var(False, init=False, toggle_class="-closed")

@@ -23,7 +23,7 @@ class Boards(Horizontal):
         super().__init__()
         self.map, self.values, self.policy = MapBoard(), ValuesBoard(), PolicyBoard()
         self.table = StateTable()
-        self._layout_shown: Layout | None = None
+        self._cells: tuple[int, int] | None = None  # rows and columns
 
     def compose(self) -> ComposeResult:
         yield from (self.map, self.values, self.policy, self.table)
@@ -38,8 +38,9 @@ class Boards(Horizontal):
             "-flat" if flat else "-map-alone" if map_alone else "-zoomed" if scene.zoomed else ""
         )
         shape = shape or ("-q" if with_q else _shape(scene.layout, width))
-        if not self.has_class(shape) or layout is not self._layout_shown:
-            self._layout_shown = layout
+        cells = (layout.rows, layout.columns) if layout else None
+        if not self.has_class(shape) or cells != self._cells:
+            self._cells = cells
             self.set_classes(shape)
             self.refresh(layout=True)
             for board in (self.map, self.values, self.policy):
@@ -51,13 +52,14 @@ class Boards(Horizontal):
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         """All that the lower panels can spare, less any lines that equal rows would leave empty."""
-        layout, spare = self._layout_shown, container.height - max(LOWER, container.height // 4)
-        if layout is None or self.has_class("-flat") or self.has_class("-zoomed"):
+        spare = container.height - max(LOWER, container.height // 4)
+        if self._cells is None or self.has_class("-flat") or self.has_class("-zoomed"):
             return spare
+        rows, columns = self._cells
         stack = 2 if self.has_class("-stacked") else 1
-        cell = width * (3 if stack == 2 or self.has_class("-q") else 2) // 5 // layout.columns
-        pitch = row_height(layout.rows, spare // stack - BORDER, max(cell, 5))
-        return min(spare, stack * (layout.rows * pitch + BORDER))
+        cell = width * (3 if stack == 2 or self.has_class("-q") else 2) // 5 // columns
+        pitch = row_height(rows, spare // stack - BORDER, max(cell, 5))
+        return min(spare, stack * (rows * pitch + BORDER))
 
 
 def _shape(layout: Layout, width: int) -> str:

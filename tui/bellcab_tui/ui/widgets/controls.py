@@ -18,6 +18,7 @@ from bellcab_tui.session.solving import Frame
 from bellcab_tui.ui.drawing.canvas import Canvas, Span
 from bellcab_tui.ui.drawing.look import Ink, blend
 from bellcab_tui.ui.drawing.plot import draw_columns, log_range, log_shares, sampled
+from bellcab_tui.ui.widgets.dials import Slider, draw_sliders
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.wording.numbers import brief, percent, success
 
@@ -39,30 +40,32 @@ class RunState(NamedTuple):
     frame: Frame
     prospects: Prospects | str  # of the frame's policy, or why they are not known
     speed: Speed
+    sliders: tuple[Slider, ...]
+    welcome: bool  # whether to say how to begin, if the run has not
 
 
 class Controls(Panel[RunState]):
     def draw(self, canvas: Canvas, shown: RunState) -> None:
-        look, (world, problem, frame, _, speed) = canvas.look, shown
+        look, (world, problem, frame, _, speed, sliders, welcome) = canvas.look, shown
         settings, now = problem.settings, frame.snapshot
         method = f"PI ×{settings.eval_sweeps}" if settings.eval_sweeps else settings.title
         order = f", {settings.sweep.replace('-', ' ')}" * settings.stepwise
         canvas.title("Controls", method + order * (len(method + order) + 15 <= canvas.width))
-        gamma, theta = brief(problem.gamma, 8), brief(settings.theta)
-        spans: list[Span] = [("γ ", look.muted), gamma, ("  θ ", look.muted), theta]
-        draw_speed(canvas, canvas.button(1, 0, "screen.open_settings", *spans) + 2, 0, speed)
-        if now.step is Step.START and len(frame.points) < 2:
+        draw_sliders(canvas, 0, sliders)
+        spans: list[Span] = [("θ ", look.muted), brief(settings.theta)]
+        draw_speed(canvas, canvas.button(1, 1, "screen.open_settings", *spans) + 2, 1, speed)
+        if welcome and now.step is Step.START and len(frame.points) < 2:
             return _draw_welcome(canvas, world)
 
         bottom = canvas.height - 1
-        canvas.put(1, 1, _worth(frame, problem.gamma, canvas.width - 1))
+        canvas.put(1, 2, _worth(frame, problem.gamma, canvas.width - 1))
         _draw_results(canvas, shown)
         if not (settings.stepwise or now.sweeps):
             canvas.paragraph(
                 3, "There are no sweeps to watch: s chooses another method.", look.muted
             )
-        elif canvas.height > 4 and canvas.width > AXIS + 4 and len(frame.points):
-            plot = Region(AXIS + 1, 2, canvas.width - AXIS - 2, bottom - 3)
+        elif canvas.height > 5 and canvas.width > AXIS + 4 and len(frame.points):
+            plot = Region(AXIS + 1, 3, canvas.width - AXIS - 2, bottom - 4)
             by_rounds = "eval_sweeps" in METHODS[settings.method].limits
             x = _positions(frame.points, by_rounds)
             _draw_plots(canvas, plot, frame, x, settings.theta)
@@ -80,7 +83,7 @@ def draw_speed(canvas: Canvas, x: int, y: int, speed: Speed) -> None:
 
 def _draw_welcome(canvas: Canvas, world: World) -> None:
     look = canvas.look
-    y = canvas.paragraph(1 + (canvas.height > 7), world.words.task)
+    y = canvas.paragraph(2 + (canvas.height > 8), world.words.task)
     y += y + 2 < canvas.height
     canvas.button(1, y, "run_or_pause", ("space", look.key), " works out the best way")
     canvas.button(
@@ -158,7 +161,7 @@ def _draw_plots(canvas: Canvas, region: Region, frame: Frame, x: Floats, theta: 
     if np.isfinite(best - floor) and best > floor:
         heights, ends = (
             (points["worth"] - floor) / (best - floor),
-            (brief(floor, 3), brief(best, 3)),
+            ("≤" * bool(points["worth"][0] < floor) + brief(floor, 3), brief(best, 3)),
         )
     if points["improved"][-1]:  # a new policy gets its whole bar at once
         x = np.append(x, x[-1] * (1 + 0.95 / points["improvements"][-1]))

@@ -89,19 +89,19 @@ def _rows(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]
         left = sums[action].ljust(sum_width) if sums[action] else "Q".rjust(sum_width)
         q, chance = fit_number(shown.q[action], digits), _chance(shown.policy[action])
         rows.append(
-            Row(action, f"{names[action]:<{name_width}} {left} = {q:>{q_width}} {chance:>3}")
+            Row(action, f"{names[action]:<{name_width}} {left} = {q:>{q_width}}  {chance:>3}")
         )
         for n, term in enumerate(terms if len(terms) > 1 else ()):
             ahead = "" if term.next_value is None else f" {target(term)}"
             weight = f"{'+' if n else ' '} {_chance(term.probability, 5)}"
             product = f"{weight} × ({brief(term.reward)}{ahead})"
             where = "ends" if term.next_value is None else f"to {term.next_state}"
-            width = name_width + sum_width + q_width + 7
+            width = name_width + sum_width + q_width + 8
             rows.append(
                 Row(action, f" {product} {where:>{max(0, width - len(product) - 1)}}", True)
             )
     formula = "r + γ·V(s')".rjust(reward_width + 10) if sure else ""
-    return f"{'action':<{name_width}} {formula:<{sum_width}}   {'Q':>{q_width}}   π", rows
+    return f"{'action':<{name_width}} {formula:<{sum_width}}   {'Q':>{q_width}}    π", rows
 
 
 def _folded(shown: Backup, rows: list[Row], names: list[str], width: int, height: int) -> list[Row]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from textual.geometry import Region
 
 from bellcab.worlds.layout import Layout, Place, Sprite
-from bellcab_tui.ui.drawing.board import Window, paint_cells, paving
+from bellcab_tui.ui.drawing.board import Window, draw_frame, paint_cells, paving
 from bellcab_tui.ui.drawing.canvas import Canvas
 from bellcab_tui.ui.drawing.look import Ink, Look, legible_on
 from bellcab_tui.ui.drawing.picture import Picture
@@ -43,7 +43,7 @@ class MapBoard(Board[Journey]):
             for place, tile in tiles.items()
         }
         paint_cells(canvas, window, list(grounds.values()))
-        actors = _actors(layout, journey, look)
+        actors = {} if journey.editing else _actors(layout, journey, look)
 
         for place, tile in tiles.items():
             if is_paving(tile):
@@ -57,6 +57,8 @@ class MapBoard(Board[Journey]):
                 _draw_badge(canvas, cell, tile, grounds[place])
             elif not is_paving(tile):
                 draw_sprites(canvas, cell, grounds[place], Layer(tile))
+        if journey.editing:
+            draw_frame(canvas, window.region(here))
         if journey.meant and window.shows(journey.meant):
             cell = window.region(journey.meant)
             words = "meant" if cell.width >= 5 else "×"
@@ -97,7 +99,7 @@ def _draw_odds(canvas: Canvas, window: Window, journey: Journey) -> str:
         return ""
     here, ink = layout.locate(journey.state), Ink(legible_on(canvas.look.cool), canvas.look.cool)
     if window.cell.width < 3 or window.cell.height < 2:
-        ways = {(-1, 0): "↑", (1, 0): "↓", (0, -1): "←", (0, 1): "→", (0, 0): "·"}
+        ways = {(-1, 0): "↑", (1, 0): "↓", (0, -1): "←", (0, 1): "→", (0, 0): "stay "}
         return " ".join(
             f"{ways.get((p.row - here.row, p.column - here.column), '?')}{chance:.0%}"
             for p, chance in chances.items()

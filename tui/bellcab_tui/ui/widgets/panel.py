@@ -63,9 +63,15 @@ class Panel(Widget, Generic[T]):
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if message := self._message_for(event):
             self.post_message(message)
+            self.capture_mouse(not isinstance(message, Pressed))  # a drag stays in its panel
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        message = self._message_for(event) if event.button else None
+        message = (
+            self._message_for(event) if event.button and self.app.mouse_captured is self else None
+        )
         if message and not isinstance(message, Pressed):  # a button is not dragged
             self.post_message(message)
 

@@ -27,12 +27,12 @@ class PolicyBoard(Board[Scene]):
         window = self.window(canvas, layout, scene.place)
         states, places = window.states, window.places()
         made = choices(scene.problem, now, states)
-        greedy_now = _greedy_now(scene, states)
+        greedy_now, turned = _greedy_now(scene, states), scene.turned(states)
         grounds = [paving(look, look.colours["road"], place) for place in places]
         for n, place in enumerate(places):
             if layout.blank[place.row, place.column]:
                 grounds[n] = ground_of(layout.tile(place), look)
-            elif made and made.flipped[n]:
+            elif turned[n] or (made and made.flipped[n]):
                 grounds[n] = look.lit
         paint_cells(canvas, window, grounds)
 

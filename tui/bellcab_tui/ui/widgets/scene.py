@@ -7,8 +7,9 @@ import numpy as np
 
 from bellcab.exact.optimum import Optimum
 from bellcab.game.episode import End, Route
-from bellcab.mdp.arrays import Floats, Ints, difference, magnitudes
+from bellcab.mdp.arrays import Floats, Ints, Mask, difference, magnitudes
 from bellcab.mdp.bellman import TIE
+from bellcab.mdp.policy import Deterministic, Policy
 from bellcab.solving.problem import Problem
 from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.layout import Layout, Place
@@ -30,6 +31,7 @@ class Journey(NamedTuple):
     meant: Place | None = None  # where the last move was meant to go, if it slipped
     note: str = ""
     zoomed: bool = False
+    editing: bool = False  # the cursor is a frame, which hides nothing
 
 
 class Scene(NamedTuple):
@@ -45,6 +47,7 @@ class Scene(NamedTuple):
     worst_error: float = 0.0
     loaded: bool = False  # the snapshot has the user's own table
     zoomed: bool = False
+    before: Policy | None = None  # the policy before the last edit, or turn of a dial
 
     @property
     def layout(self) -> Layout:
@@ -83,6 +86,14 @@ class Scene(NamedTuple):
         if self.shows_errors:
             return 0.0, max(self.worst_error, SMALL_ERROR * self.optimum.scale)
         return low, max(high, self.optimum.best_value)
+
+    def turned(self, states: Ints) -> Mask:
+        """Where the last edit has spoilt the action that was taken, and the run has changed it."""
+        old, new = self.before, self.snapshot.pi
+        if not (self.optimum and isinstance(old, Deterministic) and isinstance(new, Deterministic)):
+            return np.zeros(len(states), dtype=bool)
+        was = old.array[states]
+        return np.asarray((was != new.array[states]) & (self.optimum.costs[was, states] > 0))
 
     def is_wrong(self, state: int, action: int) -> bool:
         """Whether this is the user's own action, and is not optimal."""

@@ -72,4 +72,7 @@ def _draw_histogram(canvas: Canvas, region: Region, record: Record) -> None:
             x, chart.bottom, "▴" if canvas.ink_at(x, chart.bottom) == PLAIN else "", look.key
         )
     note: list[Span] = [("undiscounted returns", look.muted)]
-    canvas.footnote([*note, (" · ", look.muted), ("▴", look.key), (" mean", look.muted)], note)
+    canvas.footnote(
+        [*note, (" · ", look.muted), ("▴", look.key), (" exact mean", look.muted)],
+        [("▴", look.key), (" exact mean return", look.muted)],
+    )

@@ -4,7 +4,7 @@ from textual.geometry import Region
 
 from bellcab.mdp.bellman import best_actions
 from bellcab.solving.snapshot import Step
-from bellcab_tui.ui.drawing.board import Window, paint_cells
+from bellcab_tui.ui.drawing.board import Window, draw_frame, paint_cells
 from bellcab_tui.ui.drawing.canvas import Canvas, width_of
 from bellcab_tui.ui.drawing.look import Ink, heat_steps, legend, legible_on
 from bellcab_tui.ui.drawing.picture import Picture
@@ -36,6 +36,7 @@ class ValuesBoard(Board[Scene]):
             (_draw_q if scene.overlay == "q" else _draw_values)(canvas, window, scene)
             if scene.overlay == "q":
                 name = "Your Q" if scene.loaded and scene.snapshot.q is not None else "Q"
+                name = f"{name} {window.more}".strip()  # the Map, which has these, may be hidden
         canvas.title(name, layout.slice_name(slice_))
         discounted = [("discounted ", look.muted)] * (scene.problem.gamma < 1)
         canvas.footnote(
@@ -108,7 +109,7 @@ def _draw_q(canvas: Canvas, window: Window, scene: Scene) -> None:
             down, right = action.heading
             for part in _side(cell, action.heading):
                 canvas.fill(part, Ink(ground=ground))
-            text = fit_number(float(q[a, n]), 6 if down else digits)
+            text = fit_number(float(q[a, n]), digits)  # equal numbers must look equal
             left = {-1: x, 0: x + (width - len(text) + 1) // 2, 1: x + width - len(text)}[right]
             canvas.put(left, y + {-1: 0, 0: middle, 1: height - 1}[down], text, ink)
         for value, sign, ink in sorted(others)[:1]:  # there is room for the better of them alone
@@ -116,10 +117,9 @@ def _draw_q(canvas: Canvas, window: Window, scene: Scene) -> None:
             if height > 4:
                 canvas.centre(cell, middle + 1, text, ink)
             elif ink.bold:
-                canvas.put(x, y, sign, ink)
+                canvas.put(x + 1, y, sign, ink)
         if state == scene.state:
-            for corner in (x, x + width - 1):
-                canvas.put(corner, y + height - 1, "+", CURSOR)
+            draw_frame(canvas, cell)
 
 
 def _side(cell: Region, heading: tuple[int, int]) -> list[Region]:

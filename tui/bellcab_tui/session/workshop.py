@@ -1,0 +1,186 @@
+"""Edits to the map and turns of the dials. Each makes a new session, whose run goes on."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from msgspec import structs
+
+from bellcab.errors import InputError
+from bellcab.runs.dials import Dial, dials_of
+from bellcab.runs.resuming import resumed
+from bellcab.runs.scenario import problem_for
+from bellcab.worlds.drafts import Draft, draft_of
+from bellcab.worlds.variations import former_states, with_map, with_options, world_text
+from bellcab.worlds.world import World
+from bellcab_tui.session.session import Session
+from bellcab_tui.session.setup import Setup
+from bellcab_tui.session.worker import Host, Worker
+
+AT_ONCE_UP_TO = 5_000  # states; a larger world is shown before it is solved
+UNDO_BUDGET = 200_000_000  # bytes
+
+
+class Owner(Host, Protocol):
+    session: Session
+
+    def switch_to(self, session: Session) -> None: ...
+
+
+class Wish(NamedTuple):
+    """The world that the user has asked for, which the screen may not show yet."""
+
+    draft: Draft | None  # None if the world has no map that can be edited
+    options: Mapping[str, Any]  # where they differ from those that it was opened with
+    gamma: float | None  # None: the world's
+
+
+class Workshop:
+    """It lasts for as long as one world is open, with all the edits that are made to it."""
+
+    def __init__(self, owner: Owner, worker: Worker, world: World, gamma: float | None) -> None:
+        self.owner, self.worker, self.opened = owner, worker, world
+        self.dials = dials_of(world)
+        self.picked = self.dials[0]
+        self.touched = False  # a dial has been picked or turned
+        self.wish = self.shown = Wish(draft_of(world), {}, gamma)
+        self.saved_as: Path | None = None
+        self._first = self._saved = self.wish.draft
+        self._undone: list[Draft] = []
+        self._done: list[Draft] = []
+        self._building = False
+
+    @property
+    def draft(self) -> Draft:
+        if self.wish.draft is None:
+            raise InputError("only Taxi maps, lakes and grids can be edited: w chooses a world")
+        return self.wish.draft
+
+    @property
+    def edited(self) -> bool:
+        return self.wish.draft is not self._first
+
+    @property
+    def unsaved(self) -> bool:
+        return self.edited and self.wish.draft is not self._saved
+
+    def edit(self, draft: Draft, same_stroke: bool = False) -> None:
+        """One undo takes back all the edits of a stroke."""
+        if draft is not self.draft:
+            self._done += [] if same_stroke else [self.draft]
+            del self._done[: -max(1, UNDO_BUDGET // draft.cells.nbytes)]
+            self._undone.clear()
+            self._ask_for(self.wish._replace(draft=draft))
+
+    def undo(self) -> None:
+        self._take(self._done, self._undone, "undo")
+
+    def redo(self) -> None:
+        self._take(self._undone, self._done, "redo")
+
+    def reading(self, dial: Dial) -> float:
+        return dial.reading({**self.opened.options, **self.wish.options}, self._gamma)
+
+    def pick(self, direction: int) -> None:
+        self.picked = self.dials[(self.dials.index(self.picked) + direction) % len(self.dials)]
+        self.touched = True
+
+    def turn(self, direction: int) -> None:
+        """To the next notch. The reading that the world opened with is one."""
+        first = self.picked.reading(self.opened.options, self.opened.gamma)
+        dial = self.picked._replace(notches=tuple(sorted({*self.picked.notches, first})))
+        self.set_dial(self.picked, dial.turned(self.reading(dial), direction))
+
+    def set_dial(self, dial: Dial, reading: float) -> None:
+        self.picked, self.touched = dial, True
+        if reading == self.reading(dial):
+            return
+        if dial.name == "gamma":
+            self._ask_for(self.wish._replace(gamma=reading))
+        else:
+            self._ask_for(
+                self.wish._replace(options={**self.wish.options, **dial.setting(reading)})
+            )
+
+    def keep_up_with(self, world: World, gamma: float | None) -> None:
+        """A dialog has given the same map other options or settings."""
+        options = {k: v for k, v in world.options.items() if v != self.opened.options.get(k)}
+        self.wish = self.shown = Wish(self.shown.draft, options, gamma)
+
+    def interrupt(self) -> None:
+        """Give up the world that is being built. `catch_up` starts on it again."""
+        self.worker.cancel()
+        self._building = False
+
+    def save(self, saver: Worker, saved: Callable[[Path], object], failed: Any = None) -> None:
+        from bellcab.files.saving import save_map_as_new
+
+        draft, gamma, options = (
+            self.draft,
+            self._gamma,
+            {**self.opened.options, **self.wish.options},
+        )
+
+        def done(path: Path) -> None:
+            self._saved, self.saved_as = draft, path
+            saved(path)
+
+        saver.submit(
+            lambda: save_map_as_new(Path(), self.opened, world_text(draft, options, gamma)),
+            done,
+            failed,
+        )
+
+    def catch_up(self) -> None:
+        """Build what is wished for. Of the wishes that come meanwhile, only the last is built."""
+        if self.worker.doing:  # it is slow, and already out of date
+            self.interrupt()
+        if self._building or self.wish is self.shown:
+            return
+        wish, shown, old = self.wish, self.shown, self.owner.session
+
+        def arrived(session: Session) -> None:
+            self._building, self.shown = False, wish
+            self.owner.switch_to(session)
+            self.catch_up()
+
+        def failed(message: str) -> None:
+            self._building = False
+            self.wish = shown if self.wish is wish else self.wish
+            self.owner.complain(message)
+            self.catch_up()
+
+        self._building = True
+        self.worker.submit(lambda: self._session_for(wish, shown, old), arrived, failed)
+
+    @property
+    def _gamma(self) -> float:
+        return self.opened.gamma if self.wish.gamma is None else self.wish.gamma
+
+    def _take(self, source: list[Draft], target: list[Draft], verb: str) -> None:
+        if not source:
+            raise InputError(f"there is nothing to {verb}")
+        target.append(self.draft)
+        self._ask_for(self.wish._replace(draft=source.pop()))
+
+    def _ask_for(self, wish: Wish) -> None:
+        self.wish = wish
+        self.catch_up()
+
+    def _session_for(self, wish: Wish, shown: Wish, old: Session) -> Session:
+        if wish[:2] == shown[:2]:
+            world = old.world
+        elif wish.draft and wish.draft is not self._first:
+            world = with_map(self.opened, wish.draft, wish.options)
+        else:
+            world = with_options(self.opened, wish.options)
+        world = replace(world, notes=()) if world.notes else world
+        problem = problem_for(world, structs.replace(old.settings, gamma=wish.gamma))
+        former = former_states(old.world, shown.draft, world, wish.draft)
+        start = resumed(problem, old.solving.frame.snapshot, former)
+        session = Session(self.owner, Setup(world, problem), old.playing.score, start)
+        session.former = former
+        if world.model.n_states <= AT_ONCE_UP_TO:
+            session.solving.prepare_first_frame()
+        return session
