@@ -112,6 +112,12 @@ class Driver:
         await self.pilot.click(offset=self.find(text, title))
         await self.settle()
 
+    async def drag(self, *points):
+        kinds = [events.MouseDown, *[events.MouseMove] * (len(points) - 1), events.MouseUp]
+        for kind, (x, y) in zip(kinds, [*points, points[-1]], strict=True):
+            self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
+            await self.settle()
+
     async def beat(self, times=1):
         for _ in range(times):
             alarm = self.app.alarms.pop(0)

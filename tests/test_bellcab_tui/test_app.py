@@ -78,11 +78,12 @@ async def test_pausing_drops_no_command():
 
 
 async def test_every_action_is_in_the_palette_and_in_help():
-    async with opened(size=(100, 120)) as user:
-        for number, tab in enumerate(TAB_TYPES, 1):
-            await user.press(str(number))
+    async with opened("lake", size=(100, 140)) as user:
+        for keys, tab in zip(["1", "2", "3", "4", "1m"], TAB_TYPES, strict=True):
+            await user.press(*keys)
             titles = {command.title for command in user.app.get_system_commands(user.app.screen)}
-            expected = {each.description for each in (*tab.BINDINGS, *MainScreen.BINDINGS)}
+            everywhere = [b for b in MainScreen.BINDINGS if b.action not in tab.TAKES_OVER]
+            expected = {each.description for each in (*tab.BINDINGS, *everywhere)}
             left_out = {t for t in expected - titles if "lesson" not in t}
             assert left_out == {"Command palette"} and "Theme" in titles
             await user.press("?")

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from pytest import approx
-from textual import events
 
 import bellcab
 from bellcab.worlds.identity import fingerprint
@@ -20,13 +19,6 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def drawn(d):
     return [line.split() for line in d.app.workshop.draft.drawn().splitlines()]
-
-
-async def drag(d, *points):
-    kinds = [events.MouseDown, *[events.MouseMove] * (len(points) - 1), events.MouseUp]
-    for kind, (x, y) in zip(kinds, [*points, points[-1]], strict=True):
-        d.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
-        await d.settle()
 
 
 async def test_an_edit_ripples_on_from_the_old_values_and_lights_the_arrow_that_it_turns():
@@ -101,7 +93,7 @@ async def test_a_drag_paints_every_cell_on_its_way_and_one_undo_takes_it_back():
         await d.click("ice", "Brushes")
         (left, y), (right, _) = d.find("+1", "Map"), d.find("+10", "Map")
         pitch = (right - left + 1) // 6
-        await drag(d, (left + 2 * pitch, y), (left + 5 * pitch, y), d.find("●", "Controls"))
+        await d.drag((left + 2 * pitch, y), (left + 5 * pitch, y), d.find("●", "Controls"))
         assert drawn(d) == [["+1", "S", "~", "~", "~", "~", "+10"]]
         assert d.app.session.problem.gamma == 0.9
         assert d.at("~", "Map").ground.upper() != d.at("S", "Map").ground.upper()
@@ -189,9 +181,9 @@ async def test_ticks_mark_where_the_policy_changes_and_the_slider_can_be_dragged
         assert d.text.count("┿") == 1
         assert d.at("┿").colour.upper() == look_of(d.app).cool
         x, y = d.find("┿")
-        await drag(d, d.find("●", "Controls"), (x + 2, y))
+        await d.drag(d.find("●", "Controls"), (x + 2, y))
         assert d.snapshot.policy[1] == 1
-        await drag(d, (x + 2, y), (x - 2, y))
+        await d.drag((x + 2, y), (x - 2, y))
         assert d.snapshot.policy[1] == 3
         assert d.app.session.problem.gamma < 0.1
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from textual import events
 from textual.color import Color
 
 import bellcab
@@ -97,7 +96,7 @@ async def test_an_error_of_rounding_is_no_error():
 
 async def test_the_plot_rises_round_by_round_and_turns_green():
     async with opened(at="end", size=(120, 30)) as user:
-        rows = inside(user, "Controls")[2:-2]
+        rows = inside(user, "Controls")[3:-2]
         heights = np.sum([[" ▁▂▃▄▅▆▇█".find(c.sign) for c in row[7:-2]] for row in rows], axis=0)
         assert np.all(np.diff(heights) >= 0) and len(set(heights)) > 8
         first, last = (Color.parse(rows[-1][x].colour) for x in (8, -3))
@@ -268,10 +267,6 @@ async def test_the_keypad():
 
 async def test_the_timeline_can_be_dragged():
     async with opened(at="end") as user:
-        x, y = user.find("●", "Controls")
-        await user.pilot.mouse_down(offset=(x, y))
-        user.widget("Controls").post_message(
-            events.MouseMove(None, 8, y - 13, 0, 0, 1, False, False, False, 8, y)
-        )
-        await user.settle()
+        x, y = user.find("─●", "Controls")
+        await user.drag((x, y), (8, y))
         assert user.snapshot.improvements == 0

@@ -144,7 +144,7 @@ async def test_the_inspectors_terms_add_up_to_the_value_in_the_table(world, swee
 
 async def test_q_and_the_chance_of_an_action_stand_apart():
     async with opened("cliff") as user:
-        assert "-100.00 1/4" in user.text
+        assert "-100.00  1/4" in user.text
 
 
 async def test_one_state_at_a_time_with_the_cursor_following():

@@ -104,7 +104,8 @@ NUMBERS = {
         lambda m: [m.best_episode()[0], m.prize, m.best_episode()[0] - 1, m.here],
         lambda m: [m.gamma, m.here],
         lambda m: [m.q()[3], m.prize, m.best_episode()[0], m.gamma, m.here],
-        lambda m: [m.gamma, m.prize, m.q()[1], m.best_episode()[1], 0.1**0.25],
+        lambda m: [m.prize],
+        lambda m: [0.1**0.25, m.prize, 4, 1, m.gamma, m.prize, m.q()[1], m.best_episode()[1]],
         lambda m: [m.gamma, m.v[:15].min()],
     ],
     "lake": [

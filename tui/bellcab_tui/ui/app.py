@@ -113,8 +113,7 @@ class BellcabApp(App[None]):
             if setup.world is old.world and not afresh:
                 setup = setup._replace(report=old.report)
                 if self.main.card.place:
-                    notes.append("These settings are your own, so the lesson is left behind.")
-                    self.main.card.place = None
+                    notes.append("The caption is about the lesson's settings, and not yours.")
             elif not afresh and (old.report or self.main.card.place):
                 left = "your table" if old.report else "the lesson"
                 notes.append(f"This is another world, so {left} is left behind.")

@@ -32,8 +32,8 @@ class WorldsDialog(Form):
 
     def fields(self) -> ComposeResult:
         items = [Option(Content(f"{name:<11}{e.summary}"), name) for name, e in OFFERED.items()]
-        worlds = OptionList(*items, compact=True)
-        with worlds.prevent(OptionList.OptionHighlighted):
+        with self.prevent(OptionList.OptionHighlighted):  # it would replace the present name
+            worlds = OptionList(*items, compact=True)
             worlds.highlighted = (
                 list(OFFERED).index(self.current) if self.current in OFFERED else None
             )
