@@ -25,6 +25,11 @@ def test_the_python_examples():
     assert tried > 10 and not failed
 
 
+def test_the_example_toml_world():
+    world = bellcab.load(blocks(page("worlds.md"), "toml")[0])
+    assert (world.gamma, world.model.outcomes(5, 0)) == (0.9, [(1, 11, 4.9, False)])
+
+
 def test_the_example_maps():
     assert [bellcab.load(text).model.n_states for text in blocks(page("worlds.md"), "text")] == [
         240,

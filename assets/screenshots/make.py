@@ -55,6 +55,12 @@ def stills():
         env={"TEXTUAL_THEME": "textual-light"},
     ) as user:
         shot(user, shows="Converged").save(HERE / "lake.png")
+    with Terminal("lake8", "--method", "exact", size=(120, 30)) as user:
+        shot(user, "m", "right", "right", "down", "w", "down", "w", shows="(edited)")
+        shot(user, *["down"] * 4, "right", "f", "right", "e", "+", "(", shows="┿")
+        shot(user, "up", "up", "o", "right", "right", shows="Converged")
+        user.wait_until(lambda: user.text.count("┼") > 1)
+        shot(user, shows="┿").save(HERE / "editor.png")
 
 
 if __name__ == "__main__":

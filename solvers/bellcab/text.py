@@ -54,8 +54,9 @@ def decode(data: bytes) -> str:
 def read_toml(text: str, what: str) -> dict[str, Any]:
     if re.search(r"\b(0x[\da-fA-F_]{400}|0?[ob]?\d[\d_]{400})", text):  # too long to print
         raise InputError(f"a number in {what} has hundreds of digits")
+    lines = (re.sub(r"^```\w*$", "", line) for line in text.replace("\xa0", " ").splitlines())
     try:
-        return tomllib.loads(text)
+        return tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{what} is not valid TOML: {error}") from None
 

@@ -11,17 +11,17 @@ from timing import ms
 
 from support.terminal import Terminal
 
-QUIET = 0.06  # seconds with nothing painted, after which the screen is taken to be complete
+QUIET = 0.1  # seconds with nothing painted, after which the screen is taken to be complete
 
 
 def to_last_paint(user, key):
     """A turn can change any of the numbers, so there is no one text to wait for."""
     began = time.perf_counter()
     user.press(key)
-    painted, seen = began, b""
-    while len(seen) < 1000 or time.perf_counter() - painted < QUIET:
-        if more := user.read_bytes(0.002):
-            painted, seen = time.perf_counter(), seen + more
+    user.read(20, emulate=False)
+    painted = time.perf_counter()
+    while user.read(QUIET, emulate=False):
+        painted = time.perf_counter()
     return painted - began
 
 

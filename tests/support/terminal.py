@@ -18,6 +18,7 @@ KEYS = {
     "home": "\x1b[H",
     "enter": "\r",
     "space": " ",
+    "tab": "\t",
     "ctrl+c": "\x03",
 }
 

@@ -141,7 +141,7 @@ async def test_edits_are_not_lost_silently(leaving, tmp_path):
 async def test_settings_and_options_keep_the_edited_map():
     async with opened("grid-goal") as d:
         await d.press("m", "right", "w", "escape", "s", *"0.5", "enter")
-        await d.press("w", "tab", "tab", *"slip=0.5", "enter", "m", "right", "w")
+        await d.press("w", "tab", "tab", *"slip=0.5", "enter", "m", "right", "right", "w")
         world = d.app.session.world
         assert (d.app.session.problem.gamma, world.options["slip"]) == (0.5, 0.5)
         assert drawn(d)[0].count("#") == 2

@@ -77,6 +77,7 @@ def test_a_file_changes_the_usual_signs_and_set_changes_the_file(tmp_path):
     [
         'map = """\nSFFF\nFHFH\nFFFH\nHFFG"""',
         'Rules = "Lake"\r\nMap = """\r\nMy lake\r\ns f f f\r\n\r\nf h f h\r\nf f f h\r\nh f f g"""',
+        '```toml\rmap\xa0= "SFFF/FHFH/FFFH/HFFG"\r```\n',
         'map = ["SFFF", "FHFH", "FFFH", "HFFG"]\n[tiles]\nG = { reward = 1 }',
     ],
 )

@@ -1,7 +1,10 @@
 """One world under one set of settings. Changing either makes a new session."""
 
+from typing import NamedTuple
+
 from bellcab.game.match import Score
 from bellcab.mdp.arrays import Ints
+from bellcab.mdp.policy import Policy
 from bellcab.runs.scenario import Moment, Scenario
 from bellcab.solving.snapshot import Snapshot, Step, exact_snapshot
 from bellcab_tui.session.cursor import Cursor
@@ -15,22 +18,34 @@ from bellcab_tui.session.watching import Watching
 from bellcab_tui.session.worker import Host
 
 
+class Handover(NamedTuple):
+    """What a session takes over from the one before an edit, or a turn of a dial."""
+
+    start: Snapshot
+    policy: Policy  # as it was, in the new world's states
+    former: Ints  # each state's number in the old world, or −1
+
+
 class Session:
     def __init__(
-        self, host: Host, setup: Setup, score: Score, taken_over: Snapshot | None = None
+        self, host: Host, setup: Setup, score: Score, handover: Handover | None = None
     ) -> None:
-        """The run starts from `taken_over`, if it goes on from another's."""
         self.world, self.problem, self.moment, self.report = world, problem, moment, report = setup
         self.scenario = setup.scenario
         self.settings = problem.settings
-        start = taken_over or (report.snapshot() if report else problem.method.start(problem))
-        self.former: Ints | None = None  # each state's number in the session before, or −1
+        self.handover = handover
+        if handover:
+            start = handover.start
+        else:
+            start = report.snapshot() if report else problem.method.start(problem)
         self.true_problem = problem.with_settings(ignore_done=False)
         self.cursor = Cursor(world, moment.state)
         self._optimal: Snapshot | None = None
         draw = Draw.first(problem.settings.seed, moment.state)
         self.forecaster = Forecaster(host, world)
-        self.solving = Solving(host, problem, self.forecaster, start, taken_over is not None)
+        self.solving = Solving(
+            host, problem, self.forecaster, start, handover.policy if handover else None
+        )
         self.playing = Playing(host, world, problem, draw, score)
         self.watching = Watching(
             host, world, problem, draw, self.forecaster, start if report else None
@@ -40,8 +55,8 @@ class Session:
 
     def go_on_from(self, old: "Session") -> None:
         """Take over the cursor and the speed, and run."""
-        assert self.former is not None
-        self.cursor.take_over(old.cursor, self.former)
+        assert self.handover
+        self.cursor.take_over(old.cursor, self.handover.former)
         self.solving.speed = old.solving.speed
         self.forecaster.request(self.solving.frame.snapshot.pi)
         if self.settings.stepwise:

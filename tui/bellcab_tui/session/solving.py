@@ -40,11 +40,16 @@ class Frame:
 
 class Solving(Runner[Frame]):
     def __init__(
-        self, host: Host, problem: Problem, forecaster: Forecaster, start: Snapshot, goes_on: bool
+        self,
+        host: Host,
+        problem: Problem,
+        forecaster: Forecaster,
+        start: Snapshot,
+        taken_over: Policy | None,
     ) -> None:
         super().__init__(host)
         self.problem, self.forecaster = problem, forecaster
-        self._taken_over = start.pi if goes_on else None
+        self._taken_over = taken_over
         self.frame: Frame = Frame(start, np.zeros(0, POINT), taken_over=self._taken_over)
         self._history = History(problem, start, on_new=self._record)
         self._trace: Trace | None = None
@@ -57,8 +62,6 @@ class Solving(Runner[Frame]):
     def prepare_first_frame(self) -> None:
         """For a worker that is making this run, so that it is solved when it is first shown."""
         self._prepare()
-        if not self.problem.settings.stepwise:
-            self._history.forward()
         self.frame = self._make_frame() or self.frame
 
     def finish(self) -> None:

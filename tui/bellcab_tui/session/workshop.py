@@ -14,7 +14,7 @@ from bellcab.runs.scenario import problem_for
 from bellcab.worlds.drafts import Draft, draft_of
 from bellcab.worlds.variations import former_states, with_map, with_options, world_text
 from bellcab.worlds.world import World
-from bellcab_tui.session.session import Session
+from bellcab_tui.session.session import Handover, Session
 from bellcab_tui.session.setup import Setup
 from bellcab_tui.session.worker import Host, Worker
 
@@ -179,8 +179,11 @@ class Workshop:
         problem = problem_for(world, structs.replace(old.settings, gamma=wish.gamma))
         former = former_states(old.world, shown.draft, world, wish.draft)
         start = resumed(problem, old.solving.frame.snapshot, former)
-        session = Session(self.owner, Setup(world, problem), old.playing.score, start)
-        session.former = former
-        if world.model.n_states <= AT_ONCE_UP_TO:
+        handover, small = Handover(start, start.pi, former), len(former) <= AT_ONCE_UP_TO
+        if small and not problem.settings.stepwise:  # grading the old policy would be for nothing
+            answer = next(problem.method.steps(problem, start))
+            handover = handover._replace(start=answer.but(index=0))
+        session = Session(self.owner, Setup(world, problem), old.playing.score, handover)
+        if small:
             session.solving.prepare_first_frame()
         return session

@@ -123,7 +123,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         """The world or the settings have changed."""
         for tab in self.query(BaseTab):
             tab.begin(session)
-        if not (self.tab.PART_OF and session.former is not None):
+        if not (self.tab.PART_OF and session.handover):
             self.tab.entered()
 
     @property

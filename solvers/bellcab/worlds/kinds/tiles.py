@@ -15,7 +15,7 @@ from bellcab.worlds.layout import Layout, Move, Sprite
 from bellcab.worlds.world import Action
 
 NUMBER = re.compile(r"[-+−]?(\d{1,400}([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
-WIND_SIGNS = {(-1, 0): "↑", (1, 0): "↓", (0, -1): "←", (0, 1): "→"}
+WIND_SIGNS = {(-1, 0): "⇑", (1, 0): "⇓", (0, -1): "⇐", (0, 1): "⇒"}
 
 
 class Tile(NamedTuple):

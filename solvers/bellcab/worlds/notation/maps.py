@@ -87,7 +87,7 @@ def _notation(lines: list[str], tiles: Changes) -> str:
         frozen = re.search(r"F|f" if "f" not in tiles else "F", text := "".join(lines))
         return "lake" if frozen and not re.search(r"[._]", text) else "grid"
     lake_like, grid_like = _weight(lines, r"[FHGfhg]"), _weight(lines, r"[._~$#\d+−-]")
-    holes_in_a_grid = grid_like and not _weight(lines, r"[FGfg]")
+    holes_in_a_grid = (grid_like or "." in lines[0]) and not _weight(lines, r"[FGfg]")
     return "lake" if lake_like >= grid_like and not holes_in_a_grid else "grid"
 
 

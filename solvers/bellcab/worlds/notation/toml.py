@@ -25,7 +25,7 @@ class WorldFile(NamedTuple):
 
 def is_toml(text: str) -> bool:
     """Whether it sets one of the keys. A list that is pasted from Python as `map = [` does not."""
-    keys = r"""^[ \t]*(map[ \t]*=[ \t]*["']|\[(tiles|set)\b)"""
+    keys = r"""(^|\r)[ \t]*(map\s*=\s*["']|\[(tiles|set)\b)"""
     rows = r"^[ \t]*map[ \t]*=[ \t]*\[", r"^[ \t]*(gamma|set|rules|tiles)[ \t]*[=.]"
     flags = re.MULTILINE | re.IGNORECASE
     return bool(re.search(keys, text, flags) or all(re.search(r, text, flags) for r in rows))

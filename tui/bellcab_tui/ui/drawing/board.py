@@ -106,10 +106,11 @@ def draw_frame(canvas: Canvas, cell: Region) -> None:
     """A cursor that leaves the middle of its cell in view."""
     ink, right, bottom = canvas.look.key, cell.right - 1, cell.bottom - 1
     if cell.width < 3:
-        canvas.put(cell.x, cell.y, "+", ink._replace(reverse=True))
+        for x in range(cell.x, cell.right):
+            canvas.reverse(x, cell.y)
     elif cell.height == 1:
         canvas.over(cell.x, cell.y, "[", ink)
         canvas.over(right, cell.y, "]", ink)
     else:
         for sign, corner in zip("┏┓┗┛", product((cell.y, bottom), (cell.x, right)), strict=True):
-            canvas.put(*corner[::-1], sign, ink.on(canvas.look.paper))
+            canvas.over(*corner[::-1], sign, ink)

@@ -106,6 +106,10 @@ class Canvas:
         """Draw on the colour that is where the text starts."""
         self.put(x, y, text, ink if ink.ground else ink.on(self.ink_at(x, y).ground))
 
+    def reverse(self, x: int, y: int) -> None:
+        if self.area.contains(x, y):
+            self._inks[y][x] = self._inks[y][x]._replace(reverse=True, bold=True)
+
     def title(self, name: str, detail: str = "") -> None:
         if len(detail) > (room := self.width - len(name) - 7):
             detail = detail[: room - 1] + "…" if room > 4 else ""

@@ -21,6 +21,8 @@ from bellcab_tui.ui.widgets.brushes import KEYS, Brushes, Toolbox
 from bellcab_tui.ui.widgets.scene import Journey
 from bellcab_tui.wording.narration import Status, narrate
 
+GREETING = Status("Editing", ": a brush's key paints at the cursor. Or drag the mouse.")
+
 
 class EditorTab(DialledTab):
     TITLE = "Editor"
@@ -66,11 +68,15 @@ class EditorTab(DialledTab):
         yield self.boards
         yield Horizontal(self.controls, self.brushes, classes="lower")
 
+    def begin(self, session: Session) -> None:
+        super().begin(session)
+        self._news = None if self._news is GREETING else self._news
+
     def entered(self) -> None:
         assert self.world.layout
         self.cell = Cell(*self.world.layout.locate(self.session.cursor.state)[1:])
         self.brush = self.brush if self.brush in self.workshop.draft.BRUSHES else "wall"
-        self._news = Status("Editing", ": a brush's key paints at the cursor. Or drag the mouse.")
+        self._news = GREETING
 
     def show(self, frame: Frame) -> None:
         layout, cursor, draft = self.world.layout, self.session.cursor, self.workshop.draft
@@ -117,7 +123,7 @@ class EditorTab(DialledTab):
             self.app.repaint()
 
     def action_move(self, down: int, right: int) -> None:
-        self._news = None if self.workshop.edited else self._news
+        self._news = self._news if self._news is GREETING else None
         self._go_to(self.cell.row + down, self.cell.column + right)
 
     def action_choose(self, brush: str) -> None:

@@ -61,9 +61,7 @@ class Controls(Panel[RunState]):
         canvas.put(1, 2, _worth(frame, problem.gamma, canvas.width - 1))
         _draw_results(canvas, shown)
         if not (settings.stepwise or now.sweeps):
-            canvas.paragraph(
-                3, "There are no sweeps to watch: s chooses another method.", look.muted
-            )
+            canvas.paragraph(3, "The exact method has no sweeps to watch.", look.muted)
         elif canvas.height > 5 and canvas.width > AXIS + 4 and len(frame.points):
             plot = Region(AXIS + 1, 3, canvas.width - AXIS - 2, bottom - 4)
             by_rounds = "eval_sweeps" in METHODS[settings.method].limits
