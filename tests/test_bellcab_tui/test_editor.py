@@ -96,7 +96,7 @@ async def test_a_drag_paints_every_cell_on_its_way_and_one_undo_takes_it_back():
         await d.drag((left + 2 * pitch, y), (left + 5 * pitch, y), d.find("●", "Controls"))
         assert drawn(d) == [["+1", "S", "~", "~", "~", "~", "+10"]]
         assert d.app.session.problem.gamma == 0.9
-        assert d.at("~", "Map").ground.upper() != d.at("S", "Map").ground.upper()
+        assert d.at("~", "Map").ground.upper() != d.at("start", "Map").ground.upper()
         await d.press("u")
         assert not d.app.workshop.edited
 
@@ -203,3 +203,43 @@ async def test_a_key_typed_straight_after_enter_is_not_part_of_the_dialog():
             d.send(key)
         await d.until(lambda: d.app.main.tab.id == "play")
         assert d.app.session.problem.gamma == 0.5
+
+
+async def test_a_turn_that_is_typed_while_a_lesson_moves_on_does_not_bring_the_old_world_back():
+    async with opened(lesson="gamma") as d:
+        await d.press(*">>>")
+        d.send(">")
+        d.send(")")
+        await d.settle()
+        assert d.app.session.world.model.n_states == 7
+        assert d.app.workshop.reading(d.app.workshop.picked) == d.app.session.problem.gamma
+
+
+async def test_settings_wait_for_an_edit_that_is_on_its_way():
+    async with opened("city:30x30") as d:
+        await d.press("m")
+        for key in ("}", "escape", "s"):
+            d.send(key)
+        await d.until(lambda: "Settings" in d.text)
+        await d.press(*"0.5", "enter")
+        assert (d.app.session.world.layout.rows, d.app.session.problem.gamma) == (31, 0.5)
+        assert d.app.workshop.unsaved
+
+
+async def test_a_lesson_that_goes_on_to_the_cliff_closes_the_editor(tmp_path):
+    stops = (f'[[stop]]\nworld = "{name}"\ncaption = "Look"\n' for name in ("lake", "cliff"))
+    (tmp_path / "two.toml").write_text("".join(stops))
+    async with opened(lesson="two.toml") as d:
+        await d.press("m", ">")
+        assert "CliffWalking" in d.text
+        assert "Brushes" not in d.text
+
+
+async def test_a_loop_that_pays_for_ever_counts_as_that_in_the_tally_and_in_a_match():
+    async with opened("S $ . 1\n", gamma=0.9, size=(120, 30)) as d:
+        await d.press("3", "space", *"....")
+        [line] = [line for line in d.panel("Tally") if "mean return" in line]
+        assert line.split()[3:5] == ["inf", "inf"]
+        await d.press("2", "right", "right", "right")
+        assert "lost 1" in d.text
+        assert "nan" not in d.text

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from enum import Enum
+from functools import cache
 from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 
 from bellcab.errors import InputError
+from bellcab.exact.undiscounted import total_rewards
 from bellcab.mdp.graph import can_reach
 from bellcab.mdp.policy import Policy
 from bellcab.progress import tick
@@ -105,6 +107,7 @@ class Agent:
         self.policy, self._actions = policy, world.model.n_actions
         chain = policy.chain(world.model)
         self._can_finish = can_reach(chain.ending > 0, chain.transitions)
+        self._totals = cache(lambda: total_rewards(policy.chain(world.model)))
         self._random = np.random.default_rng(seed)
         self._visited: set[int] = set()
 
@@ -137,6 +140,8 @@ class Agent:
             for _ in range(limit - len(shown.moves)):
                 total += episode.step(self.choose(episode.state)).reward
             episode.moves, episode.state, episode.end = list(shown.moves), shown.state, End.LOOP
+        elif episode.end is End.LOOP:  # for ever
+            total += float(self._totals()[episode.state])
         return total
 
 

@@ -3,7 +3,7 @@
 import time
 from functools import partial
 
-from bellcab.exact.breakpoints import breakpoints
+from bellcab.exact.breakpoints import stretches
 from bellcab.exact.optimum import Optimum
 from bellcab.runs.dials import Dial
 from bellcab_tui.session.session import Session
@@ -23,7 +23,7 @@ class Ticks:
 
     def of(self, session: Session, workshop: Workshop) -> dict[Dial, tuple[float, ...]]:
         """Positions from 0 to 1, for the dials whose ticks are known. It starts on another's."""
-        if not workshop.touched or session.world.model.n_states > UP_TO:
+        if not workshop.dial_used or session.world.model.n_states > UP_TO:
             return {}
         readings = {dial: workshop.reading(dial) for dial in workshop.dials}
         found, missing = {}, None
@@ -56,7 +56,7 @@ class Ticks:
         def job() -> tuple[object, tuple[float, ...]]:
             time.sleep(REST)
             notches = [dial.position(notch) for notch in dial.notches]
-            return key, tuple(breakpoints(optimum_at, notches, PRECISION))
+            return key, tuple(end for end, _ in stretches(optimum_at, notches, PRECISION))[:-1]
 
         keep = partial(self._known.__setitem__, dial)
         self.worker.submit(job, keep, lambda _: keep((key, ())))

@@ -43,13 +43,14 @@ class Workshop:
         self.owner, self.worker, self.opened = owner, worker, world
         self.dials = dials_of(world)
         self.picked = self.dials[0]
-        self.touched = False  # a dial has been picked or turned
+        self.dial_used = False  # a dial has been picked or turned
         self.wish = self.shown = Wish(draft_of(world), {}, gamma)
         self.saved_as: Path | None = None
         self._first = self._saved = self.wish.draft
         self._undone: list[Draft] = []
         self._done: list[Draft] = []
         self._building = False
+        self._waiting: Callable[[], object] | None = None
 
     @property
     def draft(self) -> Draft:
@@ -84,7 +85,7 @@ class Workshop:
 
     def pick(self, direction: int) -> None:
         self.picked = self.dials[(self.dials.index(self.picked) + direction) % len(self.dials)]
-        self.touched = True
+        self.dial_used = True
 
     def turn(self, direction: int) -> None:
         """To the next notch. The reading that the world opened with is one."""
@@ -93,7 +94,7 @@ class Workshop:
         self.set_dial(self.picked, dial.turned(self.reading(dial), direction))
 
     def set_dial(self, dial: Dial, reading: float) -> None:
-        self.picked, self.touched = dial, True
+        self.picked, self.dial_used = dial, True
         if reading == self.reading(dial):
             return
         if dial.name == "gamma":
@@ -103,13 +104,18 @@ class Workshop:
                 self.wish._replace(options={**self.wish.options, **dial.setting(reading)})
             )
 
-    def keep_up_with(self, world: World, gamma: float | None) -> None:
+    def adopt(self, world: World, gamma: float | None) -> None:
         """A dialog has given the same map other options or settings."""
         options = {k: v for k, v in world.options.items() if v != self.opened.options.get(k)}
         self.wish = self.shown = Wish(self.shown.draft, options, gamma)
 
+    def when_shown(self, callback: Callable[[], object]) -> None:
+        """For what must start from the latest world, and not from one that is being replaced."""
+        self._waiting = callback
+        self.rebuild()
+
     def interrupt(self) -> None:
-        """Give up the world that is being built. `catch_up` starts on it again."""
+        """Give up the world that is being built. `rebuild` starts on it again."""
         self.worker.cancel()
         self._building = False
 
@@ -132,24 +138,29 @@ class Workshop:
             failed,
         )
 
-    def catch_up(self) -> None:
+    def rebuild(self) -> None:
         """Build what is wished for. Of the wishes that come meanwhile, only the last is built."""
+        if self.wish is self.shown:
+            waiting, self._waiting = self._waiting, None
+            if waiting:
+                waiting()
+            return
         if self.worker.doing:  # it is slow, and already out of date
             self.interrupt()
-        if self._building or self.wish is self.shown:
+        if self._building:
             return
         wish, shown, old = self.wish, self.shown, self.owner.session
 
         def arrived(session: Session) -> None:
             self._building, self.shown = False, wish
             self.owner.switch_to(session)
-            self.catch_up()
+            self.rebuild()
 
         def failed(message: str) -> None:
             self._building = False
             self.wish = shown if self.wish is wish else self.wish
             self.owner.complain(message)
-            self.catch_up()
+            self.rebuild()
 
         self._building = True
         self.worker.submit(lambda: self._session_for(wish, shown, old), arrived, failed)
@@ -166,7 +177,7 @@ class Workshop:
 
     def _ask_for(self, wish: Wish) -> None:
         self.wish = wish
-        self.catch_up()
+        self.rebuild()
 
     def _session_for(self, wish: Wish, shown: Wish, old: Session) -> Session:
         if wish[:2] == shown[:2]:

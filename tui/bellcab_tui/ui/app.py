@@ -103,10 +103,12 @@ class BellcabApp(App[None]):
 
         A loaded table and a lesson stay with their world. `afresh` is for a lesson's own stops.
         """
-        old = self.session
-        same_map = not afresh and self.workshop.edited and scenario.world.name == old.world.name
+        known = self.session.world
+        same_map = not afresh and self.workshop.edited and scenario.world.name == known.name
 
         def switch(setup: Setup) -> None:
+            old = self.session
+            self.workshop.interrupt()
             old.close()
             self.clear_notifications()
             notes = [] if setup.world is old.world else list(setup.world.notes)
@@ -121,7 +123,7 @@ class BellcabApp(App[None]):
             self.session = Session(self, setup, old.playing.score)
             self.ticks.forget()
             if same_map:
-                self.workshop.keep_up_with(setup.world, scenario.settings.gamma)
+                self.workshop.adopt(setup.world, scenario.settings.gamma)
             else:
                 self.workshop = Workshop(self, self.loader, setup.world, scenario.settings.gamma)
             self._start(notes)
@@ -129,16 +131,21 @@ class BellcabApp(App[None]):
             opened()
 
         def loaded(setup: Setup) -> None:
-            if same_map:
+            if same_map or not self.workshop.unsaved:
                 return switch(setup)
+            self.workshop.rebuild()
             return self._unless_unsaved("go on", partial(switch, setup))
 
+        def refused(message: str) -> None:
+            self.workshop.rebuild()
+            (failed or self.complain)(message)
+
         self.workshop.interrupt()
-        self.loader.submit(partial(Setup.of, scenario, may_import, old.world), loaded, failed)
+        self.loader.submit(partial(Setup.of, scenario, may_import, known), loaded, refused)
 
     def stop_opening(self) -> None:
         self.workshop.interrupt()
-        self.workshop.catch_up()
+        self.workshop.rebuild()
 
     def switch_to(self, session: Session) -> None:
         """An edit or a dial has made this session out of the present one."""

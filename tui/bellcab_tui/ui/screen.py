@@ -5,7 +5,9 @@ Dialogs are imported on first use, to launch sooner.
 
 import asyncio
 import threading
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -123,8 +125,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         """The world or the settings have changed."""
         for tab in self.query(BaseTab):
             tab.begin(session)
-        if not (self.tab.PART_OF and session.handover):
+        if not self.tab.PART_OF:
             self.tab.entered()
+        elif not session.handover:  # another world, which may have no map to edit
+            self._bring_to_front(self.tab.PART_OF)
 
     @property
     def active_bindings(self) -> dict[str, ActiveBinding]:
@@ -171,6 +175,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.tab.left()
         if not switcher.query(f"#{name}"):
             await switcher.add_content(resolve_name(TABS[name])(self.solve_tab.session))
+        self._bring_to_front(name)
+
+    def _bring_to_front(self, name: str) -> None:
+        switcher = self.query_one(widgets.ContentSwitcher)
         switcher.current = name
         self.tab = switcher.query_one(f"#{name}", BaseTab)
         self.set_focus(self.tab, scroll_visible=False)
@@ -186,12 +194,20 @@ class MainScreen(Screen[None], inherit_bindings=False):
     async def action_open_settings(self) -> None:
         from bellcab_tui.ui.dialogs.settings import SettingsDialog
 
-        await self.app.push_screen(SettingsDialog(self.tab.session, self.app.open))
+        await self._open_form(SettingsDialog)
 
     async def action_open_worlds(self) -> None:
         from bellcab_tui.ui.dialogs.worlds import WorldsDialog
 
-        await self.app.push_screen(WorldsDialog(self.tab.session, self.app.open))
+        await self._open_form(WorldsDialog)
+
+    async def _open_form(self, form: Callable[..., Screen[None]]) -> None:
+        """It starts from the latest world, so it waits for an edit that is on its way."""
+        app, workshop = self.app, self.app.workshop
+        if workshop.wish is workshop.shown:
+            await app.push_screen(form(app.session, app.open))
+        else:
+            workshop.when_shown(partial(app.call_next, self._open_form, form))
 
     def action_save(self) -> None:
         self.app.save_tables()

@@ -20,6 +20,12 @@ from bellcab_tui.wording.plain import printable
 OFFERED = NAMED | {"city:12x8": FORMS["city:WxH[:STANDS]"]._replace(summary="a city, of any size")}
 
 
+class _Worlds(OptionList):
+    def action_select(self) -> None:
+        """Enter opens what the fields say, even if no world is highlighted."""
+        self.app.call_next(self.run_action, "screen.apply")
+
+
 class WorldsDialog(Form):
     HEADING = "World"
     HINT = "enter open · escape cancel · tab next field"
@@ -27,13 +33,13 @@ class WorldsDialog(Form):
     def __init__(self, session: Session, open_with: Opener) -> None:
         super().__init__()
         self.settings, self.open_with = session.settings, open_with
-        self.current = session.world.name
+        self.current, self.options = session.world.name, session.world.options
         self.given = shlex.join(f"{k}={as_text(v)}" for k, v in session.world.spec.options.items())
 
     def fields(self) -> ComposeResult:
         items = [Option(Content(f"{name:<11}{e.summary}"), name) for name, e in OFFERED.items()]
         with self.prevent(OptionList.OptionHighlighted):  # it would replace the present name
-            worlds = OptionList(*items, compact=True)
+            worlds = _Worlds(*items, compact=True)
             worlds.highlighted = (
                 list(OFFERED).index(self.current) if self.current in OFFERED else None
             )
@@ -54,6 +60,8 @@ class WorldsDialog(Form):
         name = self.query(Input).first().value.strip().lower()
         entry = OFFERED.get("city:12x8" if name.startswith("city:") else name)
         defaults = [f"{o.name}={as_text(o.default)}" for o in entry.options] if entry else []
+        if not entry and name == self.current.lower():
+            defaults = [f"{key}={as_text(value)}" for key, value in self.options.items()]
         self.query_one("#options-help", Static).update(" ".join(defaults))
 
     def apply(self, values: dict[str, str]) -> None:

@@ -72,3 +72,6 @@ class DialledTab(RunningTab[Frame]):
 
     def action_finish(self) -> None:
         self.source.finish()
+
+    def action_restart(self) -> None:
+        self.source.go_to(0)

@@ -52,6 +52,7 @@ class EditorTab(DialledTab):
         key("ctrl+s", "save_map", "Save the map to a new file"),
         *DIALS,
         key("end", "finish", "Finish: to convergence at full speed"),
+        key("home", "restart", "Back to the moment of the last edit"),
         LOOKING[0],
         key("escape m", "screen.show_tab('solve')", "Leave the editor"),
     ]
@@ -159,13 +160,12 @@ class EditorTab(DialledTab):
         self.app.save_map()
 
     def _reward(self) -> float:
-        draft, layout = self.workshop.draft, self.world.layout
+        draft = self.workshop.draft
         assert isinstance(draft, TileDraft)
-        assert layout
         if (reward := draft.exit_reward(self.cell)) is not None:
             return reward
-        if draft.signs[draft.cells[self.cell]] == "G" and draft.rules == "lake":
-            usual = self.world.options["reward_schedule"][0]
+        if draft.signs[draft.cells[self.cell]] == "G":
+            usual = self.world.options.get("reward_schedule", [1])[0]
             return float(draft.changes.get("G", {}).get("reward", usual))  # type: ignore[arg-type]
         raise InputError("there is no exit here: e paints one")
 

@@ -149,9 +149,6 @@ class SolveTab(DialledTab):
         else:
             await self.app.main.action_show_tab("editor")
 
-    def action_restart(self) -> None:
-        self.source.go_to(0)
-
     def action_take(self, step: str) -> None:
         self.source.take(Step[step])
 

@@ -58,6 +58,7 @@ class Boards(Horizontal):
         rows, columns = self._cells
         stack = 2 if self.has_class("-stacked") else 1
         cell = width * (3 if stack == 2 or self.has_class("-q") else 2) // 5 // columns
+        cell = width // columns if self.has_class("-map-alone") else cell
         pitch = row_height(rows, spare // stack - BORDER, max(cell, 5))
         return min(spare, stack * (rows * pitch + BORDER))
 
@@ -66,8 +67,8 @@ def _shape(layout: Layout, width: int) -> str:
     """The first arrangement in which Values has room for its numbers."""
     if layout.columns * 7 + 1 <= width // 3:
         return "-even"
-    if layout.columns * 6 + 1 <= width * 18 // 40:
-        return "-wider-values"
     if layout.rows * 2 < layout.columns and layout.columns * 6 < width:
         return "-stacked"  # a long, low world, such as the cliff
+    if layout.columns * 6 + 1 <= width * 18 // 40:
+        return "-wider-values"
     return "-widest-values" if layout.columns * 5 + 1 <= width * 5 // 9 else "-wider-values"

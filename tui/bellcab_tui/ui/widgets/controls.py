@@ -161,6 +161,8 @@ def _draw_plots(canvas: Canvas, region: Region, frame: Frame, x: Floats, theta: 
             (points["worth"] - floor) / (best - floor),
             ("≤" * bool(points["worth"][0] < floor) + brief(floor, 3), brief(best, 3)),
         )
+    elif np.isfinite(best - floor):  # the run began with the best that there is
+        heights, ends = np.ones(len(points)), ("", brief(best, 3))
     if points["improved"][-1]:  # a new policy gets its whole bar at once
         x = np.append(x, x[-1] * (1 + 0.95 / points["improvements"][-1]))
         heights, points = np.append(heights, heights[-1]), np.append(points, points[-1])

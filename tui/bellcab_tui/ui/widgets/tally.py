@@ -43,9 +43,15 @@ class TallyPanel(Panel[Record]):
 
 
 def _draw_histogram(canvas: Canvas, region: Region, record: Record) -> None:
-    look, returns, mean = canvas.look, record.tally.returns, record.exact.expected_return
+    look, mean = canvas.look, record.exact.expected_return
+    returns = {total: n for total, n in record.tally.returns.items() if math.isfinite(total)}
     if not returns:
-        canvas.put(region.x, region.bottom - 1, "The returns will pile up here.", look.muted)
+        canvas.put(
+            region.x,
+            region.bottom - 1,
+            "The returns will pile up here." * (not record.tally.returns),
+            look.muted,
+        )
         return
     totals = np.array([*returns, *[mean] * math.isfinite(mean)])
     low, high = math.floor(totals.min()), math.ceil(totals.max())

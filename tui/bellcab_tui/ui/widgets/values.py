@@ -66,9 +66,10 @@ def _draw_values(canvas: Canvas, window: Window, scene: Scene) -> None:
         ink = Ink(look.muted.colour if ground == look.heat[-1] else legible_on(ground), ground)
         if state == scene.state:
             canvas.fill(window.whole(place), ink := CURSOR)
-        elif layout.blank[place.row, place.column]:
-            text = layout.tile(place).name.partition("-")[0] if value == 0 else text
-            canvas.centre(cell, (height - 1) // 2, text if len(text) <= width else "0", ink)
+        if layout.blank[place.row, place.column]:
+            name = layout.tile(place).name.partition("-")[0]
+            text = name if value == 0 and len(name) <= width else text
+            canvas.centre(cell, (height - 1) // 2, text, ink)
             continue
         if old is not None and text != fit_number(float(old[state]), digits, decimals):
             change = value - float(old[state])
