@@ -9,21 +9,25 @@ from bellcab.mdp.arrays import Mask
 from bellcab.progress import tick
 
 
-def breakpoints(
+def stretches(
     optimum_at: Callable[[float], Optimum], samples: Sequence[float], precision: float
-) -> Iterator[float]:
-    """Each value, ascending, past which no policy that was optimal since the last one still is.
+) -> Iterator[tuple[float, Mask]]:
+    """The end of each stretch over which one policy is optimal, and the actions that are, (A, S).
 
-    So a tie is no change. Changes are looked for between each two of the ascending `samples`, and
-    narrowed down by bisection; one that is undone before the next sample is missed.
+    A stretch goes on for as long as any policy does, so a tie is no change. Changes are looked for
+    between each two of the ascending `samples`, and narrowed down by bisection; one that is undone
+    before the next sample is missed.
     """
 
     def best_at(x: float) -> Mask:
         tick(f"solving at {x:.4g}")
-        return np.asarray(optimum_at(x).costs == 0)
+        optimum = optimum_at(x)
+        # Where a value is infinite all actions tie, so each infinity counts as an action itself.
+        best = (optimum.costs == 0) & np.isfinite(optimum.values)
+        return np.vstack([best, np.isposinf(optimum.values), np.isneginf(optimum.values)])
 
     low, *rest = samples
-    always_best = best_at(low)  # (A, S), since the last breakpoint
+    always_best = best_at(low)  # since the last breakpoint
     for sample in rest:
         at_sample = best_at(sample)
         while not _leaves_a_policy(always_best & at_sample):
@@ -33,9 +37,10 @@ def breakpoints(
                     low, always_best = middle, both
                 else:
                     high, at_high = middle, at_middle
-            yield (low + high) / 2
+            yield (low + high) / 2, always_best[:-2]
             low, always_best = high, at_high
         low, always_best = sample, always_best & at_sample
+    yield low, always_best[:-2]
 
 
 def _leaves_a_policy(actions: Mask) -> bool:

@@ -80,8 +80,12 @@ def optimum_with(world: World, gamma: float, name: str, value: float) -> Optimum
     if name == "gamma":
         return optimum_of(world.model, parse(name, value, Share))
     numeric = [key for key, now in world.options.items() if isinstance(now, float)]
+    dials = {dial.label: dial for dial in dials_of(world)[1:]}
+    if name in dials:
+        reading = parse(name, value, Share) if dials[name].reversed else value
+        return dials[name].optimum_at(world, gamma, reading)
     if name not in numeric and not world.from_code:
-        known = ", ".join(["gamma", *numeric])
+        known = ", ".join(dict.fromkeys(["gamma", *numeric, *dials]))
         raise InputError(f"{quote(name)} is not a number of this world's to vary: it has {known}")
     flag = {_NEEDS[name]: True} if name in _NEEDS and name in numeric else {}
     return optimum_of(with_options(world, {name: value, **flag}).model, gamma)

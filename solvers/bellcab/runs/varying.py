@@ -1,13 +1,12 @@
 """The optimal policies over a range of γ or of an option: what `solve --vary` prints."""
 
 from functools import partial
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bellcab.errors import InputError, quote
-from bellcab.exact.breakpoints import breakpoints
+from bellcab.exact.breakpoints import stretches
 from bellcab.mdp.arrays import Ints, Mask
 from bellcab.parsing import Number, parse
 from bellcab.runs.dials import optimum_with
@@ -43,6 +42,7 @@ class Stretch(NamedTuple):
     high: float
     policy: Ints  # (S,)
     changed: Mask  # (S,): where the policy of the stretch before is no longer optimal
+    unbounded: bool  # some value is +∞
 
 
 class Variation(NamedTuple):
@@ -74,15 +74,16 @@ def vary(world: World, gamma: float, varied: Range) -> Variation:
     samples = np.linspace(low, high, SAMPLES + 1)
     if name == "gamma":  # the horizon is 1 / (1 − γ), so much happens just below 1
         samples = np.union1d(samples, (1 - np.geomspace(1e-5, 0.1, 60)).clip(low, high))
-    ends = [low]
-    for point in breakpoints(optimum_at, samples.tolist(), PRECISION):
-        if ends[-1] + APART < point < high - APART:
-            ends.append(round(point, 6) + 0.0)
-    stretches: list[Stretch] = []
-    for start, stop in pairwise([*ends, high]):
-        optimum = optimum_at((start + stop) / 2)
-        policy = optimum.policy.array
-        before = stretches[-1].policy if stretches else policy
-        changed = optimum.costs[before, np.arange(len(policy))] > 0
-        stretches.append(Stretch(start, stop, policy, changed))
-    return Variation(world, gamma, varied, stretches)
+    found: list[Stretch] = []
+    states = np.arange(n)
+    for end, best in stretches(optimum_at, samples.tolist(), PRECISION):
+        start, end = found[-1].high if found else low, round(end, 6) + 0.0
+        if end - start < APART and (found or end < high - APART):
+            continue
+        optimum = optimum_at((start + end) / 2)
+        policy, finite = optimum.policy.array, best.any(axis=0)
+        policy = np.where(best[policy, states] | ~finite, policy, best.argmax(axis=0))
+        changed = finite & ~best[found[-1].policy if found else policy, states]
+        found.append(Stretch(start, end, policy, changed, bool(np.isposinf(optimum.values).any())))
+    found[-1] = found[-1]._replace(high=high)
+    return Variation(world, gamma, varied, found)

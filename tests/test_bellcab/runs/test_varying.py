@@ -32,9 +32,22 @@ def test_ties_are_not_changes(world, text):
 def test_each_policy_is_optimal_from_end_to_end_of_its_stretch():
     stretches = found("lake", "success_rate=0.2:0.95").stretches
     assert len(stretches) > 2
-    for low, high, policy, _ in stretches:
+    for low, high, policy, *_ in stretches:
         for rate in np.linspace(low + 1e-4, high - 1e-4, 3):
             assert bellcab.check(policy, bellcab.load("lake", success_rate=rate)).optimal
+
+
+def test_values_that_turn_infinite_are_a_change():
+    variation = found("grid-4x3", "step=-0.03:1")
+    assert variation.breakpoints == pytest.approx([-0.0274, -0.0221, 0], abs=1e-4)
+    assert [stretch.unbounded for stretch in variation.stretches] == [False] * 3 + [True]
+
+
+def test_a_dials_name_runs_the_way_that_the_dial_does():
+    slips, rates = (
+        found("lake", f"{name}=0.1:0.9").breakpoints for name in ("slip", "success_rate")
+    )
+    assert slips == pytest.approx([1 - rate for rate in reversed(rates)], abs=1e-5)
 
 
 def test_rain_is_turned_on_in_order_to_vary_it():

@@ -24,6 +24,8 @@ def variation(found: Variation) -> list[str]:
         lines.append("* marks an action that has changed.")
     else:
         lines.append("One policy is optimal all the way.")
+    if endless := [f"{s.low:.4f} to {s.high:.4f}" for s in found.stretches if s.unbounded]:
+        lines.append(f"From {', '.join(endless)} a loop pays for ever: values are infinite.")
     blocks = [_block(world, stretch) for stretch in found.stretches]
     width = max(len(line) for block in blocks for line in block) + 3
     abreast = max(1, (WIDTH + 3) // width)
