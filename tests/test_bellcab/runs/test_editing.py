@@ -16,7 +16,7 @@ from bellcab.worlds.drafts import ROW, Cell, TileDraft, draft_of
 from bellcab.worlds.identity import fingerprint
 from bellcab.worlds.variations import former_states, with_map, with_options, world_text
 
-JUMPS = 'map = "S A w\\n. c a\\n~ . 2"\n[tiles]\nA.jump="a"\na={}\nc.reward=-2\nw.wind="left 2"\n'
+JUMPS = 'map = "S A w\\n. c a\\n~ . 2"\n[tiles]\nA.jump="2"\na={}\nc.reward=-2\nw.wind="left 2"\n'
 WORLDS = {name: bellcab.load(name) for name in ("lake", "grid", "grid-4x3", "city:3x3:3", JUMPS)}
 WORLDS["fickle"] = bellcab.load("city:3x2:2", fickle_passenger=True, is_rainy=True)
 EDITS = st.lists(st.tuples(*[st.integers(0, 11)] * 3), max_size=12)

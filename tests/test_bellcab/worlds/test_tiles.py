@@ -31,6 +31,28 @@ def test_ice_coins_and_holes_agree_with_a_table_written_by_hand():
     assert world.model.goal.tolist() == [False] * 5 + [True]
 
 
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("S . G\n", 0.5),
+        ("s.g\n", 0.5),
+        ('map = "S $ G"\n[tiles]\nG={reward=8}\n$ = { reward = -1 }', 3),
+    ],
+)
+def test_a_grid_may_have_a_goal(text, value):
+    assert bellcab.solve(text, gamma=0.5).start_value == value
+
+
+@pytest.mark.parametrize(
+    ("title", "drawn"),
+    [(title, "SFFF\nFHFH\nHFFG\n") for title in ("[Set A]", 'MAP = "4x4"', "Mine\n" + "~" * 20)]
+    + [(title, "S . .\n. # 1\n") for title in ("Q_1", "SS 24", "____", "[set 1]")],
+)
+def test_a_title_is_not_taken_for_tiles_or_for_toml(tmp_path, title, drawn):
+    (tmp_path / "map.txt").write_text(f"{title}\n{drawn}")
+    assert fingerprint(bellcab.load(tmp_path / "map.txt")) == fingerprint(bellcab.load(drawn))
+
+
 def test_underscores_are_floor():
     assert bellcab.solve("_ _ 5\nS # -5\n", gamma=0.9).start_value == pytest.approx(4.05)
 
@@ -46,9 +68,7 @@ def test_jumps_give_the_values_of_sutton_and_bartos_figure_3_5():
         """
         [tiles]
         A = { reward = 10, jump = "a" }
-        B = { reward = 5, jump = "b" }
-        a = {}
-        b = {}''')
+        B = { reward = 5, jump = "b" }''')
     assert solved.values[:5] == pytest.approx([21.9775, 24.4194, 21.9775, 19.4194, 17.4775], 1e-5)
 
 
@@ -103,6 +123,7 @@ def test_a_lake_may_have_firm_ground_walls_and_coins():
         ('map = "S c 1"\ntiles.c.wind = "north"', "wind of tile 'c'"),
         ('map = "S c . . 1"\ntiles.c.jump = "."', "there 2 times"),
         ('map = "S c 1"\ntiles.c.jump = "d"', "there 0 times"),
+        ('map = "S H 1"\ntiles.H.jump = "S"', "ends the episode"),
         ('map = "S c 1"\ntiles.cc.reward = 1', "one letter or symbol"),
         ('map = "S . 1"\ntiles.c = 2', "as a table"),
         ('[tiles]\nmap = "S . 1"', "above any"),

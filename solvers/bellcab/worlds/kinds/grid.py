@@ -8,7 +8,7 @@ import numpy as np
 from bellcab.errors import InputError
 from bellcab.mdp.arrays import Mask
 from bellcab.parsing import Number, Share
-from bellcab.worlds.kinds.tiles import COMMON, TileLayout, TileMap, tiled_model
+from bellcab.worlds.kinds.tiles import COMMON, Tile, TileLayout, TileMap, tiled_model
 from bellcab.worlds.options import TIME_LIMIT, Option
 from bellcab.worlds.world import DOWN, LEFT, RIGHT, UP, Words, World
 
@@ -19,7 +19,7 @@ OPTIONS = (
     TIME_LIMIT,
 )
 TASK = "Find the way out that earns the most. An exit pays what is written on it."
-SIGNS = COMMON
+SIGNS = COMMON | {"G": Tile("goal", 1.0)}
 
 
 def grid_world(title: str, tile_map: TileMap, options: Mapping[str, Any]) -> World:

@@ -77,7 +77,8 @@ class TileMap(NamedTuple):
         cells = {}
         for code, sign in enumerate(self.signs):
             if (to := self.changes.get(sign, {}).get("jump")) and (self.codes == code).any():
-                targets = np.flatnonzero(self.where([each == to for each in self.signs]))
+                named = [each.lstrip("+") == str(to).lstrip("+") for each in self.signs]
+                targets = np.flatnonzero(self.where(named))
                 if len(targets) != 1 or to == "#":
                     raise InputError(
                         f"{quote(sign)} jumps to {quote(to)}, which must be on the map once and "

@@ -13,7 +13,11 @@ from bellcab.worlds.world import check_size, check_width
 def read_grid(lines: list[str], signs: Collection[str]) -> list[list[str]]:
     """Rows of numbers and of these signs. A letter that is no sign may be one in the other case."""
     is_cell = partial(_is_cell, signs)
-    while len(lines) > 1 and _is_title(lines[0], signs):
+
+    def close_up(line: str) -> bool:
+        return len(line.strip()) == len(lines[-1].strip()) and _are_signs(line.strip(), signs)
+
+    while len(lines) > 1 and _is_title(lines[0], signs) and not close_up(lines[0]):
         lines = lines[1:]
     commas_are_decimal = all(map(is_cell, set(lines[0].split() + lines[-1].split())))
     spaced = commas_are_decimal and len(lines[0].split()) > 1
@@ -50,5 +54,5 @@ def _is_cell(signs: Collection[str], text: str) -> bool:
 def _is_title(line: str, signs: Collection[str]) -> bool:
     """It has a word in it, and is not mostly cells."""
     words = re.findall(r"[^\s,;\"]+", line)
-    cells = sum(_is_cell(signs, word) or _are_signs(word, signs) for word in words)
-    return bool(re.search(r"[^\W\d_]{2}", line)) and 2 * cells <= len(words)
+    cells = sum(_is_cell(signs, word) for word in words)
+    return bool(re.search(r"[^\W\d]{2}", line)) and 2 * cells <= len(words)

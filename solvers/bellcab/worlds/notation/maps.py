@@ -45,7 +45,7 @@ def read_map(text: str, title: str) -> Plan:
 
 def read_world(text: str, name: Path) -> Plan:
     """A TOML file's world, or else a bare map's. What the file sets becomes the default."""
-    if len(text) > LARGEST_MAP or not (name.suffix.lower() == ".toml" or is_toml(text)):
+    if len(text) > LARGEST_MAP or not is_toml(text, name):
         return read_map(text, name.name)
     file = read_world_file(text)
     options, build = _read_drawing(file.map, name.name, file.rules, file.tiles)
@@ -84,11 +84,15 @@ def _notation(lines: list[str], tiles: Changes) -> str:
     if any(re.search(r"\|[A-Za-z\s]*[:|]", line) and line.count("|") > 1 for line in lines):
         return "taxi"
     if tiles:  # their letters say nothing, unless they are a lake's own
-        frozen = re.search(r"F|f" if "f" not in tiles else "F", text := "".join(lines))
+        text = "".join(lines)
+        frozen = "F" in text or ("f" in text and "f" not in tiles)
         return "lake" if frozen and not re.search(r"[._]", text) else "grid"
-    lake_like, grid_like = _weight(lines, r"[FHGfhg]"), _weight(lines, r"[._~$#\d+−-]")
-    holes_in_a_grid = (grid_like or "." in lines[0]) and not _weight(lines, r"[FGfg]")
-    return "lake" if lake_like >= grid_like and not holes_in_a_grid else "grid"
+    if _weight(lines, r"[FHGfhg]") < _weight(lines, r"[.#\d+−-]"):
+        return "grid"
+    # A grid may have holes and goals too, but only a lake has an F.
+    rows = [line[:400] for line in lines if not re.search(r"[^\W_SFHGsfhg\d]", line[:400])]
+    marked = "".join(row for row in rows if re.search("[SHGshgFf]", row) or row == lines[-1][:400])
+    return "grid" if re.search(r"[._~$#\d]", marked) and "F" not in marked.upper() else "lake"
 
 
 def map_text(rows: Any) -> str:

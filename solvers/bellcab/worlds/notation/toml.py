@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from bellcab.errors import InputError, quote
@@ -23,16 +24,22 @@ class WorldFile(NamedTuple):
     tiles: Changes
 
 
-def is_toml(text: str) -> bool:
-    """Whether it sets one of the keys. A list that is pasted from Python as `map = [` does not."""
-    keys = r"""(^|\r)[ \t]*(map\s*=\s*["']|\[(tiles|set)\b)"""
-    rows = r"^[ \t]*map[ \t]*=[ \t]*\[", r"^[ \t]*(gamma|set|rules|tiles)[ \t]*[=.]"
-    flags = re.MULTILINE | re.IGNORECASE
-    return bool(re.search(keys, text, flags) or all(re.search(r, text, flags) for r in rows))
+def is_toml(text: str, name: Path) -> bool:
+    """In a file of another kind, `map = …` alone may be a title, or be pasted from Python."""
+
+    def has(line: str) -> bool:
+        return bool(re.search(rf"(^|[\r\n])[ \t]*{line}", text, re.IGNORECASE))
+
+    if ".toml" in map(str.lower, name.suffixes) or has(r"(\[tiles[].]|tiles\s*[=.]|rules\s*=)"):
+        return True
+    listed = has(r"map\s*=\s*\[") and has(r"(\[set]|set\s*[=.])")
+    return listed or (not name.suffix and has(r"""map\s*=\s*["']"""))
 
 
 def read_world_file(text: str) -> WorldFile:
-    document = _table(read_toml(text, "the world"), "the world", KEYS)
+    text = re.sub(r"(?m)^([ \t]*)([~$.@*!?%&^])(?=[ \t]*=[ \t]*\{)", r'\1"\2"', text)  # $ = {…}
+    hint = "an option such as slip goes in set = { … }"
+    document = _table(read_toml(text, "the world"), "the world", KEYS, hint)
     drawn, options = document.get("map"), document.get("set", {})
     if isinstance(drawn, list) and all(isinstance(row, str) for row in drawn):
         drawn = "\n".join(drawn)
@@ -41,13 +48,15 @@ def read_world_file(text: str) -> WorldFile:
     tiles = document.get("tiles", {})
     if not (isinstance(options, dict) and isinstance(tiles, dict)):
         raise InputError("write set and tiles as tables, as in set = { slip = 0.2 }")
-    rules = document.get("rules")
+    rules, changes = document.get("rules"), {s: _tile(s, fields) for s, fields in tiles.items()}
+    targets = (str(fields.get("jump", "")) for fields in changes.values())
+    changes = {to: {} for to in targets if _is_sign(to)} | changes
     return WorldFile(
         drawn,
         None if rules is None else parse("rules", rules, Literal["taxi", "lake", "grid"]),
         parse("gamma", document.get("gamma"), Share | None),
         {name.lower(): value for name, value in options.items()},
-        {sign: _tile(sign, fields) for sign, fields in tiles.items()},
+        changes,
     )
 
 
@@ -67,22 +76,28 @@ def _value(value: Any) -> str:
     return json.dumps(as_text(value) if value is None else value, ensure_ascii=False)
 
 
-def _table(table: Any, owner: str, keys: tuple[str, ...]) -> dict[str, Any]:
+def _table(table: Any, owner: str, keys: tuple[str, ...], hint: str) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise InputError(f"write {owner} as a table, as in c = {{ reward = 2 }}")
     lowered = {key.lower(): value for key, value in table.items()}
     if (unknown := min(lowered.keys() - keys, default=None)) is not None:
-        raise InputError(f"{owner} has no {quote(unknown)}: it may have {', '.join(keys)}")
+        raise InputError(f"{owner} has no {quote(unknown)}: it may have {', '.join(keys)}; {hint}")
     return lowered
+
+
+def _is_sign(text: str) -> bool:
+    return bool(re.fullmatch(r"[^\s\d,;:|\"'`\\+−#-]", text)) and text.isprintable()
 
 
 def _tile(sign: str, table: Any) -> dict[str, object]:
     if sign.lower() in KEYS:
         raise InputError(f"{sign} stands under [tiles]: move it above that line")
-    if not (re.fullmatch(r"[^\s\d,;:|\"'`\\+−#-]", sign) and sign.isprintable()):
+    if not _is_sign(sign):
         raise InputError(f"{quote(sign)} cannot be a tile's sign: use one letter or symbol")
     owner = f"tile {quote(sign)}"
-    fields = _table(table, owner, ("reward", "slip", "wind", "jump"))
+    fields = _table(table, owner, ("reward", "slip", "wind", "jump"), "an exit is a number or G")
+    if sign in "HG" and fields.keys() - {"reward"}:
+        raise InputError(f"{owner} ends the episode, so it has only a reward: use another sign")
     for name, kind in (("reward", Number), ("slip", Share)):
         if name in fields:
             fields[name] = parse(f"the {name} of {owner}", fields[name], kind)
