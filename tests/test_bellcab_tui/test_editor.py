@@ -243,3 +243,11 @@ async def test_a_loop_that_pays_for_ever_counts_as_that_in_the_tally_and_in_a_ma
         await d.press("2", "right", "right", "right")
         assert "lost 1" in d.text
         assert "nan" not in d.text
+
+
+async def test_tables_that_are_saved_from_an_edited_world_carry_it(tmp_path):
+    async with opened("lake", method="exact") as d:
+        await d.press("m", "right", "c", "tab", "(", "escape", "ctrl+s")
+        report = bellcab.check(next(tmp_path.glob("*.npz")))
+        assert report.optimal
+        assert fingerprint(report.world) == fingerprint(d.app.session.world)

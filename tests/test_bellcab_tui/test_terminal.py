@@ -114,3 +114,15 @@ def test_keys_typed_before_the_first_paint(keys, shown):
     with Terminal() as user:
         user.press(*keys)
         user.wait_for(shown)
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_does_not_lose_an_edited_map(name, tmp_path):
+    with Terminal("lake", cwd=tmp_path) as user:
+        user.wait_for("Paused")
+        user.press("m", "right", "w")
+        user.wait_for("(edited)")
+        user.child.kill(getattr(signal, name))
+        user.wait_for_exit()
+        assert b"bellcab lake-edited.toml" in user.raw
+    assert "S # F F" in (tmp_path / "lake-edited.toml").read_text()

@@ -157,6 +157,14 @@ class BellcabApp(App[None]):
     async def action_quit(self) -> None:
         self._unless_unsaved("quit", self.exit)
 
+    def quit_unasked(self, status: int) -> None:
+        """For a signal: nobody is there to ask, so an edited map is saved."""
+        leave = partial(self.exit, return_code=status)
+        if self.workshop.unsaved:
+            self.save_map(leave, lambda _: leave())
+        else:
+            leave()
+
     def _unless_unsaved(self, verb: str, go_on: Callable[[], object]) -> None:
         if not self.workshop.unsaved:
             go_on()

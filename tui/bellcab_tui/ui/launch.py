@@ -22,7 +22,7 @@ def launch(setup: Setup, lesson: Lesson | None, ascii_only: bool) -> NoReturn:
 
     def stop(number: int, _: object) -> None:
         """Quit as `q` does, so that the terminal is restored and a save is finished."""
-        app.post(lambda: app.exit(return_code=128 + number))
+        app.post(lambda: app.quit_unasked(128 + number))
 
     for name in ("SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT"):
         if hasattr(signal, name):
