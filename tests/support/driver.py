@@ -141,6 +141,13 @@ class Driver:
                 await self.drain()
                 await asyncio.sleep(0.005)  # leaves the interpreter to the workers
 
+    def _footer_is_behind(self):
+        main = self.app.main
+        wanted = [active.binding.description for active in main.active_bindings.values()]
+        keys = main.query("FooterKey")
+        laid_out = all(key.size for key in keys) or main.size.width < 40 or main.size.height < 12
+        return wanted != [key.description for key in keys] or not laid_out
+
     async def settle(self):
         async with asyncio.timeout(PATIENCE):
             await self._settle()
@@ -159,7 +166,8 @@ class Driver:
                 session.forecaster,
             )
             workers = [w for w in (app.loader, app.saver, *(p.worker for p in parts)) if w.pending]
-            if not workers and not (app.main.stale and app.screen is app.main):
+            behind = app.screen is app.main and (app.main.stale or self._footer_is_behind())
+            if not workers and not behind:
                 return
             await asyncio.sleep(0.001)  # leaves the interpreter to the workers
 

@@ -106,6 +106,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.ready.set()
 
     def on_resize(self) -> None:
+        self._hints = []  # so that the footer is fitted again
         self.repaint()
 
     def on_screen_resume(self) -> None:
