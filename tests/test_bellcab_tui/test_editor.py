@@ -129,10 +129,11 @@ async def test_the_saved_map_opens_as_the_same_world_and_never_replaces_a_file(t
 async def test_edits_are_not_lost_silently(leaving, tmp_path):
     async with opened("lake") as d:
         await d.press("m", "right", "w", "escape", *leaving)
-        assert "not saved" in d.text
+        await d.until(lambda: "discard it" in d.text)
         await d.press("escape")
         assert d.app.session.world.title == "lake (edited)"
         await d.press(*["escape"] * (leaving[0] == "w"), *leaving)
+        await d.until(lambda: "discard it" in d.text)
         d.send("s")
         await d.until(lambda: d.app.return_code == 0 or not d.app.workshop.edited)
     assert "#" in (tmp_path / "lake-edited.toml").read_text()
