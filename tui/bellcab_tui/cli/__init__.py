@@ -19,6 +19,7 @@ COMMANDS = {
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    sys.stderr = sys.stderr or io.StringIO()  # numpy 2.0 cannot be imported if it is closed
     output = Output(ascii_only="--ascii" in argv)
     try:
         return _run(argv, output)

@@ -70,7 +70,8 @@ class PlayTab(BaseTab[MatchFrame]):
         scene = Scene(world, problem, now, journey.state, frame.optimum, zoomed=self.zoomed)
         beside = layout is not None and not self.with_values and layout.rows * 2 >= layout.columns
         over = bool(frame.yours.end) and frame.reviewing is None
-        self.update_classes({"-beside": beside, "-no-grid": layout is None, "-over": over})
+        for name, holds in (("-beside", beside), ("-no-grid", layout is None), ("-over", over)):
+            self.set_class(holds, name)
         self.boards.show(journey, scene, map_alone=not self.with_values)
         self.actions.shown, self.match.shown = (world, self.chosen), (world, frame)
         self.moves.shown = Moves(world, frame.seed, frame.yours, frame.judgements, frame.reviewing)

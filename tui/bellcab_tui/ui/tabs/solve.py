@@ -74,7 +74,7 @@ class SolveTab(DialledTab):
         yield Horizontal(self.controls, self.atlas, self.inspector, classes="lower")
 
     def watch_view(self, old: str, new: str) -> None:
-        self.update_classes({f"-{old}": False, f"-{new}": True})
+        self.remove_class(f"-{old}").add_class(f"-{new}")
 
     def watch_overlay(self, overlay: str) -> None:
         self.set_class(overlay == "q", "-q")
