@@ -16,6 +16,7 @@ from bellcab.worlds.kinds.tiles import NUMBER, Changes, TileLayout, TileMap
 from bellcab.worlds.world import World, check_size
 
 ROW, COLUMN = 0, 1
+EMPTY = 0  # plain ground, in any draft's cells
 _new_ids = count(-1, -1)
 
 
@@ -47,7 +48,7 @@ class Draft:
 
     def with_line(self, axis: int, at: int) -> Self:
         """With an empty row or column before this one."""
-        cells = np.insert(self.cells, at, self._empty(), axis)
+        cells = np.insert(self.cells, at, EMPTY, axis)
         return self._resized(cells, axis, np.insert(self.ids[axis], at, next(_new_ids)))
 
     def without_line(self, axis: int, at: int) -> Self:
@@ -58,9 +59,6 @@ class Draft:
     def _resized(self, cells: Ints, axis: int, ids: Ints) -> Self:
         both = (ids, self.ids[COLUMN]) if axis == ROW else (self.ids[ROW], ids)
         return replace(self, cells=cells, ids=both)._checked()
-
-    def _empty(self) -> int:
-        return 0
 
     def _checked(self) -> Self:
         raise NotImplementedError
@@ -108,7 +106,7 @@ class TileDraft(Draft):
         signs = self.signs if sign in self.signs else (*self.signs, sign)
         cells = self.cells.copy()
         if sign == "S":  # the start moves
-            cells[cells == signs.index(sign)] = self._empty()
+            cells[cells == signs.index(sign)] = EMPTY
         cells[cell] = signs.index(sign)
         return replace(self, cells=cells, signs=signs)._checked()
 

@@ -81,7 +81,7 @@ class Workshop:
         self._take(self._undone, self._done, "redo")
 
     def reading(self, dial: Dial) -> float:
-        return dial.reading({**self.opened.options, **self.wish.options}, self._gamma)
+        return dial.reading(self._options, self._gamma)
 
     def pick(self, direction: int) -> None:
         self.picked = self.dials[(self.dials.index(self.picked) + direction) % len(self.dials)]
@@ -122,11 +122,7 @@ class Workshop:
     def save(self, saver: Worker, saved: Callable[[Path], object], failed: Any = None) -> None:
         from bellcab.files.saving import save_map_as_new
 
-        draft, gamma, options = (
-            self.draft,
-            self._gamma,
-            {**self.opened.options, **self.wish.options},
-        )
+        draft, gamma, options = self.draft, self._gamma, self._options
 
         def done(path: Path) -> None:
             self._saved, self.saved_as = draft, path
@@ -164,6 +160,10 @@ class Workshop:
 
         self._building = True
         self.worker.submit(lambda: self._session_for(wish, shown, old), arrived, failed)
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        return {**self.opened.options, **self.wish.options}
 
     @property
     def _gamma(self) -> float:

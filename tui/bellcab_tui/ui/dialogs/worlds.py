@@ -53,9 +53,6 @@ class WorldsDialog(Form):
         name.value = event.option.id or ""
         options.value = self.given if name.value == self.current else ""
 
-    def on_option_list_option_selected(self) -> None:
-        self.action_apply()
-
     def on_input_changed(self) -> None:
         name = self.query(Input).first().value.strip().lower()
         entry = OFFERED.get("city:12x8" if name.startswith("city:") else name)
