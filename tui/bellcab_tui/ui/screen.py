@@ -15,7 +15,6 @@ from textual import on, widgets
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, BindingType
 from textual.containers import Horizontal
-from textual.lazy import Lazy
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -89,13 +88,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._hints: list[Hint] = []
 
     def compose(self) -> ComposeResult:
-        with Horizontal(id="header"):
-            yield self.world_title
-            yield Lazy(self.tab_bar)
+        yield Horizontal(self.world_title, id="header")
         yield self.card
         yield widgets.ContentSwitcher(self.solve_tab, initial="solve")
         yield self.status_line
-        yield Horizontal(Lazy(KeyFooter(show_command_palette=False, compact=True)), id="footer")
+        yield Horizontal(id="footer")
         yield Static(TOO_SMALL, id="too-small")
 
     async def on_mount(self) -> None:
@@ -103,7 +100,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if self._wanted:
             await self._arrange_for(self._wanted)
         self._catch_up()
+        self.call_after_refresh(self._mount_bars)
         self.ready.set()
+
+    def _mount_bars(self) -> None:
+        """After the first paint, to launch sooner. Textual's `Lazy` raises if the app has quit."""
+        self.query_one("#header").mount_all([self.tab_bar])
+        self.query_one("#footer").mount_all([KeyFooter(show_command_palette=False, compact=True)])
 
     def on_resize(self) -> None:
         self._hints = []  # so that the footer is fitted again
