@@ -5,18 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from bellcab.exact.optimum import Optimum
-from bellcab.mdp.arrays import Mask
+from bellcab.mdp.arrays import Ints, Mask
 from bellcab.progress import tick
 
 
 def stretches(
-    optimum_at: Callable[[float], Optimum], samples: Sequence[float], precision: float
+    optimum_at: Callable[[float], Optimum],
+    samples: Sequence[float],
+    precision: float,
+    states: Ints | slice = slice(None),
 ) -> Iterator[tuple[float, Mask]]:
     """The end of each stretch over which one policy is optimal, and the actions that are, (A, S).
 
     A stretch goes on for as long as any policy does, so a tie is no change. Changes are looked for
     between each two of the ascending `samples`, and narrowed down by bisection; one that is undone
-    before the next sample is missed.
+    before the next sample is missed. Only the policy in `states` counts.
     """
 
     def best_at(x: float) -> Mask:
@@ -24,7 +27,8 @@ def stretches(
         optimum = optimum_at(x)
         # Where a value is infinite all actions tie, so each infinity counts as an action itself.
         best = (optimum.costs == 0) & np.isfinite(optimum.values)
-        return np.vstack([best, np.isposinf(optimum.values), np.isneginf(optimum.values)])
+        best = np.vstack([best, np.isposinf(optimum.values), np.isneginf(optimum.values)])
+        return best[:, states]
 
     low, *rest = samples
     always_best = best_at(low)  # since the last breakpoint

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from bellcab.exact.chains import chain_values
 from bellcab.exact.undiscounted import total_rewards
-from bellcab.mdp.arrays import Floats
+from bellcab.mdp.arrays import Floats, Sparse
 from bellcab.mdp.graph import can_reach, finishes
 from bellcab.mdp.model import Chain, Model
 from bellcab.mdp.policy import Policy
@@ -17,6 +18,17 @@ def policy_values(model: Model, policy: Policy, gamma: float, directly: bool = F
     """V^π, shape (S,). At γ = 1 it may be ±∞; it is NaN where it is beyond floating point."""
     chain = policy.chain(model)
     return total_rewards(chain, directly) if gamma == 1 else chain_values(chain, gamma, directly)
+
+
+def expected_visits(chain: Chain, start: Floats, gamma: float) -> Floats:
+    """Σ γᵗ·P(in s at step t), shape (S,). An endless loop at γ = 1 counts as 1e9 visits."""
+    return np.asarray(solve_leaking(chain.transitions.T, start, gamma))
+
+
+def solve_leaking(transitions: Sparse, right: Floats, gamma: float) -> Floats:
+    """x = right + γ·P·x, with γ kept just below 1 so that there is always a solution."""
+    system = scipy.sparse.identity(len(right)) - min(gamma, 1 - 1e-9) * transitions
+    return np.asarray(scipy.sparse.linalg.splu(system.tocsc()).solve(right))
 
 
 class Prospects(NamedTuple):

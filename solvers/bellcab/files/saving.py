@@ -43,11 +43,11 @@ def save_as_new(folder: Path, world: World, problem: Problem, snapshot: Snapshot
     return write_as_new(wanted, lambda path: save_tables(path, world, problem, snapshot))
 
 
-def save_map_as_new(folder: Path, world: World, text: str) -> Path:
+def save_map_as_new(folder: Path, world: World, text: str, ending: str = "edited") -> Path:
     """Save a TOML file that is made from this world, under a name that no file has."""
     stem = re.sub(r"(-edited(-\d+)?)+$", "", _stem(world))
     return write_as_new(
-        folder / f"{stem}-edited.toml",
+        folder / f"{stem}-{ending}.toml",
         lambda path: write_atomically(path, lambda file: file.write(text.encode())),
     )
 

@@ -1,1 +1,1 @@
-"""Episodes, matches and lessons."""
+"""Episodes, matches, lessons, puzzles and saved progress."""

@@ -1,20 +1,26 @@
 """Lessons: a list of stops, each a caption and the settings and moment to show."""
 
-import os
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
 from bellcab.errors import InputError, quote
+from bellcab.game.documents import (
+    by_name_or_number,
+    check_keys,
+    lowered,
+    scenario_of,
+    shipped_texts,
+    text_of_file,
+)
+from bellcab.game.questions import Ask
 from bellcab.parsing import parse_fields
 from bellcab.runs.scenario import Moment, Scenario
 from bellcab.solving.settings import SolverSettings
-from bellcab.text import decode, read_bytes, read_toml
+from bellcab.text import read_toml
 
-LARGEST_FILE = 1_000_000  # bytes
 MOST_STOPS = 200
 LONGEST_CAPTION = 600  # characters
 TabName = Literal["solve", "play", "agent", "compare"]
@@ -26,6 +32,7 @@ class LessonStop(Struct, frozen=True):
     scenario: Scenario
     tab: TabName = "solve"
     view: Literal["boards", "atlas", "table", "backup", "errors", "q"] = "boards"
+    ask: Ask | None = None
 
 
 class Lesson(NamedTuple):
@@ -36,22 +43,18 @@ class Lesson(NamedTuple):
 @cache
 def shipped_lessons() -> dict[str, Lesson]:
     """By name, in the order in which to take them."""
-    files = sorted((resources.files("bellcab_assets") / "lessons").iterdir(), key=lambda f: f.name)
-    return {
-        file.name.partition("-")[2].removesuffix(".toml"): _read(file.read_text("utf-8"), None)
-        for file in files
-    }
+    return {name: _read(text, None) for name, text in shipped_texts("lessons").items()}
 
 
 def load_lesson(name: str) -> Lesson:
     """A shipped lesson by its name or number, or a file."""
-    if os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        return _read(decode(read_bytes(Path(name), LARGEST_FILE)), Path(name).parent)
-    shipped = shipped_lessons()
-    for number, (known, lesson) in enumerate(shipped.items(), 1):
-        if name.lower() in (known, str(number)):
-            return lesson
-    raise InputError(f"there is no lesson or file {quote(name)}: try {', '.join(shipped)}")
+    if (text := text_of_file(name)) is not None:
+        return _read(text, Path(name).parent)
+    if lesson := by_name_or_number(shipped_lessons(), name):
+        return lesson
+    raise InputError(
+        f"there is no lesson or file {quote(name)}: try {', '.join(shipped_lessons())}"
+    )
 
 
 def _read(text: str, folder: Path | None) -> Lesson:
@@ -71,18 +74,14 @@ def _read(text: str, folder: Path | None) -> Lesson:
 
 
 def _stop(entry: dict[str, Any], folder: Path | None) -> LessonStop:
-    entry = {key.lower().replace("-", "_"): value for key, value in entry.items()}
+    entry = lowered(entry)
     caption = "\n".join(line.strip() for line in str(entry.pop("caption", "")).strip().splitlines())
     if not 0 < len(caption) <= LONGEST_CAPTION:
         raise InputError(f"it needs a caption, of at most {LONGEST_CAPTION} characters")
     shown = parse_fields(
-        LessonStop, {key: entry.pop(key) for key in ("tab", "view") if key in entry}
+        LessonStop, {key: entry.pop(key) for key in ("tab", "view", "ask") if key in entry}
     )
-    if (unknown := min(entry.keys() - _SETTINGS, default=None)) is not None:
-        raise InputError(f"{quote(unknown)} is not a setting: use {', '.join(sorted(_SETTINGS))}")
-    options = entry.pop("set", {})
-    if not isinstance(options, dict):
-        raise InputError("write the world's options as set = { is_rainy = true }")
-    if folder and os.path.isfile(beside := folder / str(entry.get("world", ""))):  # noqa: PTH113
-        entry["world"] = beside
-    return LessonStop(caption, Scenario.parse(entry | {"options": options}), **shown)
+    check_keys(entry, _SETTINGS, "a setting")
+    if "ask" in shown and ("state" not in entry or shown.get("tab", "solve") != "solve"):
+        raise InputError("ask needs the state to ask about, as in state = 16, and the Solve tab")
+    return LessonStop(caption, scenario_of(entry, folder), **shown)

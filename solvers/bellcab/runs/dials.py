@@ -54,11 +54,6 @@ class Dial(NamedTuple):
     def notch_at(self, position: float) -> float:
         return self.notches[round(position * (len(self.notches) - 1))]
 
-    def optimum_at(self, world: World, gamma: float, reading: float) -> Optimum:
-        if self.name == "gamma":
-            return optimum_of(world.model, reading)
-        return optimum_of(with_options(world, self.setting(reading)).model, gamma)
-
 
 _CHANCES = tuple(sorted([*_hundredths(range(0, 101, 5)), 2 / 3]))
 _STEPS = _hundredths(range(-200, -100, 20), range(-100, -10, 10), range(-10, 2), range(5, 11, 5))
@@ -75,17 +70,23 @@ def dials_of(world: World) -> tuple[Dial, ...]:
     return tuple(dial for dial in DIALS if dial.name in ("gamma", *world.options))
 
 
-def optimum_with(world: World, gamma: float, name: str, value: float) -> Optimum:
-    """The right answer with γ or one option changed. A flag that the option needs is turned on."""
-    if name == "gamma":
-        return optimum_of(world.model, parse(name, value, Share))
+def varied(world: World, gamma: float, name: str, value: float) -> tuple[World, float]:
+    """The world and γ, with γ, a dial or an option changed. A flag that it needs is turned on."""
+    if name in ("gamma", "γ"):
+        return world, parse("gamma", value, Share)
     numeric = [key for key, now in world.options.items() if isinstance(now, float)]
     dials = {dial.label: dial for dial in dials_of(world)[1:]}
     if name in dials:
         reading = parse(name, value, Share) if dials[name].reversed else value
-        return dials[name].optimum_at(world, gamma, reading)
+        return with_options(world, dials[name].setting(reading)), gamma
     if name not in numeric and not world.from_code:
         known = ", ".join(dict.fromkeys(["gamma", *numeric, *dials]))
         raise InputError(f"{quote(name)} is not a number of this world's to vary: it has {known}")
     flag = {_NEEDS[name]: True} if name in _NEEDS and name in numeric else {}
-    return optimum_of(with_options(world, {name: value, **flag}).model, gamma)
+    return with_options(world, {name: value, **flag}), gamma
+
+
+def optimum_with(world: World, gamma: float, name: str, value: float) -> Optimum:
+    """The right answer, `varied` so."""
+    world, gamma = varied(world, gamma, name, value)
+    return optimum_of(world.model, gamma)

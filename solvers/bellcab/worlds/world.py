@@ -9,7 +9,7 @@ import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
 from bellcab.errors import InputError
-from bellcab.mdp.model import Model
+from bellcab.mdp.model import Model, Outcome
 from bellcab.worlds.gym.env import ModelEnv
 from bellcab.worlds.layout import Layout, Move, Place
 from bellcab.worlds.spec import WorldSpec
@@ -91,7 +91,17 @@ class World:
     def fits(self, spec: WorldSpec) -> bool:
         """Whether loading this spec would give this world again."""
         same_map = not self.generated or (self.spec.seed or 0) == (spec.seed or 0)
+        same_map &= spec.map in (None, self.spec.map)
         return same_map and (self.name, self.spec.options) == (spec.name, spec.options)
+
+    def meant(self, state: int, action: int) -> Outcome:
+        """What an action does if nothing slips: the step ahead, or else its likeliest outcome."""
+        outcomes = [each for each in self.model.outcomes(state, action) if each.probability]
+        layout, heading = self.layout, self.actions[action].heading
+        if layout and heading and len(outcomes) > 1:
+            ahead = layout.ahead(layout.locate(state), heading)[1:]
+            outcomes = [o for o in outcomes if layout.locate(o.next_state)[1:] == ahead] or outcomes
+        return max(outcomes)
 
     def missed(self, move: Move) -> Place | None:
         """The cell that a move was meant to reach, if it slipped and did not."""

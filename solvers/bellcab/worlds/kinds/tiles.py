@@ -154,6 +154,10 @@ class TileLayout(Layout):
         super().__init__(tile_map.codes, legend, blank)
         self.rules, self.tile_map, self._tiles = rules, tile_map, tiles
 
+    @property
+    def kinds_in_use(self) -> list[Tile]:
+        return [self._tiles[code] for code in np.unique(self.tiles)]
+
     def remark(self, move: Move) -> str:
         left, entered = (self._tiles[self.tiles.flat[s]] for s in (move.state, move.next_state))
         if left.jump:

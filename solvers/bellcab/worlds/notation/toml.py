@@ -36,13 +36,30 @@ def is_toml(text: str, name: Path) -> bool:
     return listed or (not name.suffix and has(r"""map\s*=\s*["']"""))
 
 
+def read_with_signs(text: str, what: str) -> dict[str, Any]:
+    """TOML in which a sign needs no quotes, as in `$ = { reward = 2 }`."""
+    text = re.sub(r"(?m)^([ \t]*)([~$.@*!?%&^])(?=[ \t]*=[ \t]*\{)", r'\1"\2"', text)
+    return read_toml(text, what)
+
+
 def read_world_file(text: str) -> WorldFile:
-    text = re.sub(r"(?m)^([ \t]*)([~$.@*!?%&^])(?=[ \t]*=[ \t]*\{)", r'\1"\2"', text)  # $ = {…}
-    hint = "an option such as slip goes in set = { … }"
-    document = _table(read_toml(text, "the world"), "the world", KEYS, hint)
-    drawn, options = document.get("map"), document.get("set", {})
+    document = read_with_signs(text, "the world")
+    if "brief" in document or "kind" in document:
+        raise InputError("this is a level, not a world: open it with `bellcab puzzle FILE`")
+    return world_file_of(document)
+
+
+def rows_as_text(drawn: Any) -> Any:
+    """A list of rows, or rows on one line with ` / ` between them, as a line a row."""
     if isinstance(drawn, list) and all(isinstance(row, str) for row in drawn):
-        drawn = "\n".join(drawn)
+        return "\n".join(drawn)
+    one_line = isinstance(drawn, str) and "\n" not in drawn.strip()
+    return drawn.replace(" / ", "\n") if one_line else drawn
+
+
+def world_file_of(table: dict[str, Any]) -> WorldFile:
+    document = _table(table, "the world", KEYS, "an option such as slip goes in set = { … }")
+    drawn, options = rows_as_text(document.get("map")), document.get("set", {})
     if not isinstance(drawn, str):
         raise InputError('the world needs map = """…""", above any [tiles] or [set] table')
     tiles = document.get("tiles", {})
@@ -62,7 +79,10 @@ def read_world_file(text: str) -> WorldFile:
 
 def write_world_file(world: WorldFile) -> str:
     """Text that `read_world_file` reads back whole."""
-    lines = [f'rules = "{world.rules}"', f"gamma = {world.gamma!r}", f"map = '''\n{world.map}'''"]
+    lines = [f'rules = "{world.rules}"'] * bool(world.rules)
+    lines += [f"gamma = {world.gamma!r}"] * (world.gamma is not None)
+    readable = "'''" not in world.map and world.map.replace("\n", "").isprintable()
+    lines.append(f"map = '''\n{world.map}'''" if readable else f"map = {_value(world.map)}")
     lines += ["\n[set]", *(f"{name} = {_value(value)}" for name, value in world.options.items())]
     lines += ["\n[tiles]"] * bool(world.tiles)
     for sign, fields in world.tiles.items():

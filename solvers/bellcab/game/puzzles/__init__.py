@@ -1,0 +1,1 @@
+"""Levels, and how each of the four kinds is judged."""

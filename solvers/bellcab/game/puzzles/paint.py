@@ -1,0 +1,209 @@
+"""`paint`: the player writes the policy, and is scored on what it earns in expectation."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from bellcab.errors import InputError
+from bellcab.exact.evaluation import expected_visits, policy_values
+from bellcab.game.puzzles.level import Level
+from bellcab.game.puzzles.paintings import policy_of, read_painting, shortest_routes
+from bellcab.game.puzzles.puzzle import NONE, Puzzle, Trial, cannot_be_won
+from bellcab.game.saved import Answer, Attempt
+from bellcab.mdp.arrays import Floats, Ints, Mask
+from bellcab.mdp.bellman import action_values, best_actions
+from bellcab.mdp.graph import routes_to
+from bellcab.mdp.policy import uniform_policy
+from bellcab.parsing import Count, Flag, parse, whole_between
+
+DAILY_RUNS = 6
+MOST_TRIES = 200_000  # in the search for a painting that keeps to the level's terms
+
+
+class PaintPuzzle(Puzzle):
+    def __init__(self, level: Level) -> None:
+        super().__init__(level)
+        self.model, terms, n = self.world.model, level.terms, len(self.start)
+        if level.scenario.moment.state is not None:
+            self.start = np.asarray(np.arange(n) == self.state, dtype=float)
+        self.given, self._named_obvious = self._read("given"), self._read("obvious")
+        self.locked = np.isin(np.arange(n), self._cells("locked"))
+        self.fog: bool = parse("fog", terms.get("fog", False), Flag)
+        self.most_arrows: int | None = parse("arrows", terms.get("arrows"), Count | None)
+        self._star: int | None = parse("star", terms.get("star"), whole_between(1, 100) | None)
+        self.first_answer, self.choices = tuple(self.given.tolist()), self.model.n_actions
+
+    def trial(self, answer: Answer) -> Trial:
+        """Score = 100·(V^π − V^random) / (V* − V^random) at the start, rounded down."""
+        policy = policy_of(self.model, np.array(answer))
+        values = policy_values(self.model, policy, self.gamma)
+        if self.problem.optimum.is_optimal(policy, self.start > 0):
+            return Trial(100, self.world, self.gamma, policy, values)
+        random, best = self._range
+        share = np.nan_to_num((self._at_start(values) - random) / (best - random)).clip(0, 1)
+        return Trial(
+            min(99, math.floor(100 * share + 1e-9)), self.world, self.gamma, policy, values
+        )
+
+    def hint(self, answer: Answer) -> int | None:
+        """The state in which the most is lost: discounted visits times V* − Q*."""
+        optimum, policy = self.problem.optimum, policy_of(self.model, np.array(answer))
+        if optimum.is_optimal(policy, self.start > 0):
+            return None
+        visits = expected_visits(policy.chain(self.model), self.start, self.gamma)
+        visited = (visits > 0) & ~self.locked
+        loss = np.where(visited, policy.expected(optimum.costs), 0.0) * visits
+        # At γ = 1 a loop can cost nothing at each step, and lose everything.
+        differs = visited & (np.array(answer) != optimum.policy.array)
+        return int((loss if loss.any() else visits * differs).argmax())
+
+    def improved(self, answer: Answer, values: Floats) -> Answer:
+        """Greedy about these values, keeping each arrow that is as good as any."""
+        best, old = best_actions(action_values(self.model, values, self.gamma)), np.array(answer)
+        keep = policy_of(self.model, old).keeps_to(best) | self.locked | ~self.paintable
+        return tuple(np.where(keep, old, best.argmax(axis=0)).tolist())
+
+    def evaluations_from(self, answer: Answer) -> int:
+        """How many policy iteration takes, with the last one, which finds nothing to improve."""
+        seen = set()
+        while answer not in seen:
+            seen.add(answer)
+            policy = policy_of(self.model, np.array(answer))
+            answer = self.improved(answer, policy_values(self.model, policy, self.gamma))
+        return len(seen)
+
+    def painted(self, answer: Answer, state: int, action: int) -> Answer:
+        """With this arrow, or with NONE. What the level does not allow raises an `InputError`."""
+        if action == answer[state] or not self.paintable[state]:
+            return answer
+        if self.locked[state]:
+            raise InputError("this cell is locked")
+        answer = (*answer[:state], action, *answer[state + 1 :])
+        if self.most_arrows and self.arrows_used(answer) > self.most_arrows:
+            raise InputError("the paint has run out: u undoes, and x restores a cell")
+        return answer
+
+    @cached_property
+    def paintable(self) -> Mask:
+        """Where a cab may be, and its arrow makes a difference: not on a jump. Shape (S,)."""
+        outcomes, actions = self.model.outcomes, range(1, self.model.n_actions)
+        return np.array(
+            [
+                played and any(outcomes(state, a) != outcomes(state, 0) for a in actions)
+                for state, played in enumerate(self.played.tolist())
+            ]
+        )
+
+    def arrows_used(self, answer: Answer) -> int:
+        return int(np.count_nonzero(np.array(answer) != self.given))
+
+    def is_over(self, attempt: Attempt) -> bool:
+        return attempt.won or bool(self.level.day and len(attempt.scores) >= DAILY_RUNS)
+
+    @cached_property
+    def obvious(self) -> Answer:
+        """The given arrows, and in their gaps the level's `obvious` or the shortest routes."""
+        gaps = self._named_obvious
+        gaps = gaps if "obvious" in self.level.terms else shortest_routes(self.world, self.played)
+        painting = np.where(self.given == NONE, gaps, self.given)
+        painting = np.where(self.locked | ~self.paintable, self.given, painting)
+        if self.most_arrows:  # they go where the cabs come first
+            forwards = policy_of(self.model, painting).chain(self.model).transitions.T.tocsr()
+            order = routes_to(self.start > 0, forwards).order
+            spent = order[painting[order] != self.given[order]][: self.most_arrows]
+            painting = np.where(np.isin(np.arange(len(painting)), spent), painting, self.given)
+        return tuple(painting.tolist())
+
+    @cached_property
+    def first_star(self) -> int:
+        """By default, halfway from the obvious policy's score to 100."""
+        obvious = self.trial(self.obvious).score
+        if self._star and self._star <= obvious < 100:
+            raise InputError(f"star must be above {obvious}, which the obvious policy scores")
+        return self._star or (50 if obvious == 100 else (obvious + 101) // 2)
+
+    @cached_property
+    def par(self) -> int:
+        _ = self._range, self.solution, self.first_star
+        return self.evaluations_from(self.obvious)
+
+    @cached_property
+    def solution(self) -> Answer:
+        """An optimal painting that keeps to the locks and to the number of arrows."""
+        optimum = self.problem.optimum
+        if not (self.locked.any() or self.most_arrows):
+            return tuple(np.where(self.paintable, optimum.policy.array, self.given).tolist())
+        budget, tries = self.most_arrows or len(self.given), 0
+        # Depth first: the arrows so far, the states that they lead to, and how many are new.
+        stack = [({}, frozenset(np.flatnonzero(self.start).tolist()), 0)]  # type: ignore[var-annotated]
+        while stack and (tries := tries + 1) <= MOST_TRIES:
+            arrows, waiting, used = stack.pop()
+            if not waiting:
+                answer = tuple(arrows.get(s, given) for s, given in enumerate(self.first_answer))
+                if self.trial(answer).score == 100:
+                    return answer
+                continue
+            state = min(waiting)
+            for action, reached in self._right_arrows[state]:
+                more, cost = arrows | {state: action}, used + (action != self.first_answer[state])
+                if cost <= budget:
+                    stack.append((more, (waiting | reached).difference(more), cost))
+        if stack:
+            raise InputError("there are too many tied ways to check: allow more arrows")
+        terms = [f"has only {budget} new arrows"] * bool(self.most_arrows)
+        terms += ["keeps the locked cells as they are given"] * bool(self.locked.any())
+        raise cannot_be_won(f"no optimal policy {' and '.join(terms)}")
+
+    @cached_property
+    def _right_arrows(self) -> dict[int, list[tuple[int, frozenset[int]]]]:
+        """By state: each arrow that a winning painting may have, and the states that it reaches."""
+        free, transitions, n = (
+            self.problem.optimum.costs == 0,
+            self.model.transitions,
+            len(self.start),
+        )
+        options: dict[int, list[tuple[int, frozenset[int]]]] = {}
+        for state in np.flatnonzero(self.played).tolist():
+            given, best = self.first_answer[state], np.flatnonzero(free[:, state]).tolist()
+            arrows = [] if self.locked[state] else [each for each in best if each != given]
+            arrows += [given] * bool(free[:, state].all() or given in best)  # tried first
+            options[state] = [
+                (
+                    a,
+                    frozenset(
+                        transitions[
+                            [b * n + state for b in (best if a == NONE else [a])]
+                        ].indices.tolist()
+                    ),
+                )
+                for a in arrows
+            ]
+        while dead := {state for state, arrows in options.items() if not arrows}:
+            options = {
+                s: [a for a in arrows if not a[1] & dead] for s, arrows in options.items() if arrows
+            }
+        return {state: options.get(state, []) for state in range(n)}
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        """What driving at random earns, and the most that can be earned."""
+        model = self.model
+        if model.goal.any() and not model.winning[:, self.played].any():
+            raise cannot_be_won("no exit can be reached from the start")
+        random = self._at_start(policy_values(model, uniform_policy(model), self.gamma))
+        best = self._at_start(self.problem.optimum.values)
+        if not math.isfinite(best - random):
+            raise cannot_be_won("driving on for ever has no total at gamma 1: lower gamma")
+        if self.problem.optimum.is_optimal(uniform_policy(model), self.start > 0):
+            raise cannot_be_won("driving at random earns as much as any policy")
+        return random, best
+
+    def _at_start(self, values: Floats) -> float:
+        return float(self.start[self.start > 0] @ values[self.start > 0])
+
+    def _read(self, key: str) -> Ints:
+        if key not in self.level.terms:
+            return np.full(len(self.start), NONE)
+        slice_ = self.layout.locate(self.state).slice
+        return read_painting(self.world, slice_, key, self.level.terms[key])
