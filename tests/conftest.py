@@ -40,6 +40,13 @@ def cli(capsys):
 
 
 @pytest.fixture(autouse=True)
+def progress_file(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's own."""
+    monkeypatch.setenv("BELLCAB_DATA", str(folder := tmp_path_factory.mktemp("data")))
+    return folder / "progress.json"
+
+
+@pytest.fixture(autouse=True)
 def full_colour(monkeypatch):
     """Whatever terminal the tests are run from."""
     monkeypatch.setenv("TERM", "xterm-256color")

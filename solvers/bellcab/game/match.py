@@ -1,12 +1,11 @@
-"""You against the optimal agent, from the same start and with the same random draws.
+"""You against an agent, from the same start and with the same random draws.
 
-Any episode's discounted return is V*(start) − mistakes + luck − unfinished, where
+A match is judged on decisions. Each move splits into what the player chose and what chance did:
 
-    mistakes   = Σ γᵗ·(V*(s) − Q*(s, a))
-    luck       = Σ γᵗ·(r + γ·V*(s') − Q*(s, a))
-    unfinished = γᵀ·V*(last state), if it was cut short
+    cost = V*(s) − Q*(s, a)
+    luck = r + γ·V*(s') − Q*(s, a)
 
-so the gap between two episodes splits into the same three parts.
+Whoever's costs add up to less has won, whatever their returns.
 """
 
 import math
@@ -28,13 +27,38 @@ class Judgement(NamedTuple):
     best: tuple[int, ...]  # the actions that would have cost nothing
 
 
-class Gap(NamedTuple):
-    """The agent's discounted return less yours."""
+class Verdict(NamedTuple):
+    """On the decisions of one episode, so far."""
 
-    total: float
-    mistakes: float
-    luck: float
-    unfinished: float
+    judgements: tuple[Judgement, ...]
+    stalled: bool  # it went round in circles until it was stopped, where it could have finished
+
+    @property
+    def mistakes(self) -> int:
+        return sum(judged.cost > 0 for judged in self.judgements)
+
+    @property
+    def cost(self) -> float:
+        return sum(judged.cost for judged in self.judgements)
+
+    @property
+    def luck(self) -> float:
+        return math.fsum(judged.luck for judged in self.judgements)
+
+    @property
+    def perfect(self) -> bool:
+        return not (self.mistakes or self.stalled)
+
+    @property
+    def worst(self) -> int:
+        """The number of the costliest move, from 0."""
+        return int(np.argmax([judged.cost for judged in self.judgements]))
+
+    def lead_over(self, other: "Verdict") -> int:
+        """1, 0 or −1, as these decisions were better than the other's, as good, or worse."""
+        if self.stalled == other.stalled and math.isclose(self.cost, other.cost, rel_tol=1e-9):
+            return 0
+        return 1 if (self.stalled, self.cost) < (other.stalled, other.cost) else -1
 
 
 def judge(optimum: Optimum, move: Move) -> Judgement:
@@ -46,21 +70,11 @@ def judge(optimum: Optimum, move: Move) -> Judgement:
     return Judgement(float(costs[move.action]), luck, tuple(np.flatnonzero(costs == 0).tolist()))
 
 
-def gap(optimum: Optimum, yours: Route, agents: Route) -> Gap | None:
-    """None where an infinite value leaves nothing to split."""
-
-    def parts(route: Route) -> tuple[float, ...]:
-        total = mistakes = luck = 0.0
-        for t, move in enumerate(route.moves):
-            judged, discount = judge(optimum, move), optimum.gamma**t
-            total += discount * move.reward
-            mistakes += discount * judged.cost
-            luck += discount * judged.luck
-        left = float(optimum.values[route.state]) if route.end in (End.TIME_OUT, End.LOOP) else 0.0
-        return total, -mistakes, luck, -left * optimum.gamma ** len(route.moves)
-
-    split = Gap(*(a - y for a, y in zip(parts(agents), parts(yours), strict=True)))
-    return split if all(map(math.isfinite, split)) else None
+def verdict_of(optimum: Optimum, route: Route, judgements: list[Judgement]) -> Verdict:
+    stalled = route.end is End.LOOP
+    if route.end is End.TIME_OUT and optimum.gamma == 1:  # where to dawdle may cost nothing
+        stalled = any(move.action != optimum.policy.array[move.state] for move in route.moves)
+    return Verdict(tuple(judgements), stalled and bool(optimum.can_finish[route.state]))
 
 
 class Match:
@@ -78,9 +92,10 @@ class Match:
         rival = self._new_episode()
         self.agents = agent.play(rival)
         self.agents_return = agent.full_return(rival)
+        judged = [judge(optimum, move) for move in self.agents.moves]
+        self.agents_verdict = verdict_of(optimum, self.agents, judged)
         self.episode = self._new_episode()
         self.judgements: list[Judgement] = []
-        self.mistakes_undone = 0
 
     def move(self, action: int) -> None:
         if self.episode.end is None:
@@ -92,30 +107,27 @@ class Match:
         self.episode = self._new_episode()
         for move in kept:
             self.episode.step(move.action)
-        self.mistakes_undone += sum(judged.cost > 0 for judged in self.judgements[len(kept) :])
         del self.judgements[len(kept) :]
 
     @property
-    def lead(self) -> int:
-        """1, 0 or −1, as your return is above, at or below the agent's."""
-        yours = self.episode.route.total
-        if math.isclose(yours, self.agents_return, rel_tol=1e-9):
-            return 0
-        return 1 if yours > self.agents_return else -1
+    def verdict(self) -> Verdict:
+        return verdict_of(self.optimum, self.episode.route, self.judgements)
 
 
 class Score(NamedTuple):
+    matches: int = 0
+    perfect: int = 0
     wins: int = 0
-    ties: int = 0
-    losses: int = 0
     moves: int = 0
     best_moves: int = 0
 
     def plus(self, match: Match) -> "Score":
+        """A match that is given up counts as played, and as neither perfect nor won."""
+        yours, finished = match.verdict, match.episode.end is not None
         return Score(
-            self.wins + (match.lead > 0),
-            self.ties + (match.lead == 0),
-            self.losses + (match.lead < 0),
-            self.moves + len(match.judgements) + match.mistakes_undone,
-            self.best_moves + sum(judged.cost == 0 for judged in match.judgements),
+            self.matches + 1,
+            self.perfect + (finished and yours.perfect),
+            self.wins + (finished and yours.lead_over(match.agents_verdict) > 0),
+            self.moves + len(yours.judgements),
+            self.best_moves + len(yours.judgements) - yours.mistakes,
         )

@@ -39,7 +39,8 @@ def daily_puzzle(day: date) -> PaintPuzzle:
         puzzle = PaintPuzzle(_candidate(day, number))
         with suppress(InputError):  # there is no way to the exit
             hard = puzzle.trial(puzzle.obvious).score < 70 and 3 <= puzzle.par <= 5
-            if hard and puzzle.evaluations_from(puzzle.first_answer) <= DAILY_RUNS:
+            worth_it = puzzle.problem.optimum.start_value > 2  # or it may be best to stay at home
+            if hard and worth_it and puzzle.evaluations_from(puzzle.first_answer) <= DAILY_RUNS:
                 break
     return puzzle
 

@@ -1,6 +1,5 @@
 """A level file, as plain data."""
 
-import hashlib
 import json
 from dataclasses import replace
 from functools import cache
@@ -33,7 +32,7 @@ _KEYS = ("kind", *LONGEST, *_MAP_KEYS, "world", "set", "gamma", "seed", "state")
 
 
 class Level(NamedTuple):
-    name: str  # what its stars are saved under
+    name: str  # empty for someone's own file
     kind: Kind
     title: str
     brief: str
@@ -53,8 +52,7 @@ def campaign() -> dict[str, Level]:
 def load_level(name: str) -> Level:
     """A shipped level by its name or number, or a file."""
     if (text := text_of_file(name)) is not None:
-        level = read_level(text, Path(name).stem, Path(name).parent)
-        return level._replace(name=f"{level.title} ({digest(level.scenario.world.map)})")
+        return read_level(text, Path(name).stem, Path(name).parent)._replace(name="")
     if shipped := by_name_or_number(campaign(), name):
         return shipped
     raise InputError(f"there is no level or file {quote(name, 200)}: `bellcab puzzle` lists them")
@@ -89,7 +87,3 @@ def level_text(title: str, brief: str, world_text: str) -> str:
     fields = {"title": title, "brief": brief, "kind": "paint"}
     lines = (f"{key} = {json.dumps(text, ensure_ascii=False)}\n" for key, text in fields.items())
     return "".join(lines) + world_text
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:12]

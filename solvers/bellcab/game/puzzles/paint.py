@@ -12,7 +12,6 @@ from bellcab.game.puzzles.paintings import policy_of, read_painting, shortest_ro
 from bellcab.game.puzzles.puzzle import NONE, Puzzle, Trial, cannot_be_won
 from bellcab.game.saved import Answer, Attempt
 from bellcab.mdp.arrays import Floats, Ints, Mask
-from bellcab.mdp.bellman import action_values, best_actions
 from bellcab.mdp.graph import routes_to
 from bellcab.mdp.policy import uniform_policy
 from bellcab.parsing import Count, Flag, parse, whole_between
@@ -38,10 +37,11 @@ class PaintPuzzle(Puzzle):
         """Score = 100·(V^π − V^random) / (V* − V^random) at the start, rounded down."""
         policy = policy_of(self.model, np.array(answer))
         values = policy_values(self.model, policy, self.gamma)
-        if self.problem.optimum.is_optimal(policy, self.start > 0):
-            return Trial(100, self.world, self.gamma, policy, values)
         random, best = self._range
         share = np.nan_to_num((self._at_start(values) - random) / (best - random)).clip(0, 1)
+        # Where V* is 0, rounding is large beside it, but not beside the range.
+        if share > 1 - 1e-13 or self.problem.optimum.is_optimal(policy, self.start > 0):
+            return Trial(100, self.world, self.gamma, policy, values)
         return Trial(
             min(99, math.floor(100 * share + 1e-9)), self.world, self.gamma, policy, values
         )
@@ -49,7 +49,7 @@ class PaintPuzzle(Puzzle):
     def hint(self, answer: Answer) -> int | None:
         """The state in which the most is lost: discounted visits times V* − Q*."""
         optimum, policy = self.problem.optimum, policy_of(self.model, np.array(answer))
-        if optimum.is_optimal(policy, self.start > 0):
+        if self.trial(answer).score == 100:
             return None
         visits = expected_visits(policy.chain(self.model), self.start, self.gamma)
         visited = (visits > 0) & ~self.locked
@@ -58,19 +58,15 @@ class PaintPuzzle(Puzzle):
         differs = visited & (np.array(answer) != optimum.policy.array)
         return int((loss if loss.any() else visits * differs).argmax())
 
-    def improved(self, answer: Answer, values: Floats) -> Answer:
-        """Greedy about these values, keeping each arrow that is as good as any."""
-        best, old = best_actions(action_values(self.model, values, self.gamma)), np.array(answer)
-        keep = policy_of(self.model, old).keeps_to(best) | self.locked | ~self.paintable
-        return tuple(np.where(keep, old, best.argmax(axis=0)).tolist())
-
     def evaluations_from(self, answer: Answer) -> int:
         """How many policy iteration takes, with the last one, which finds nothing to improve."""
-        seen = set()
+        seen, fixed = set(), self.locked | ~self.paintable
         while answer not in seen:
             seen.add(answer)
-            policy = policy_of(self.model, np.array(answer))
-            answer = self.improved(answer, policy_values(self.model, policy, self.gamma))
+            trial = self.trial(answer)
+            best = (q := trial.worths) == q.max(axis=0)
+            keep = fixed | trial.policy.keeps_to(best)
+            answer = tuple(np.where(keep, answer, best.argmax(axis=0)).tolist())
         return len(seen)
 
     def painted(self, answer: Answer, state: int, action: int) -> Answer:

@@ -1,5 +1,7 @@
 """A level, ready to play. Each kind says what an answer is, and what it scores."""
 
+import hashlib
+import json
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from functools import cached_property
@@ -11,13 +13,15 @@ from msgspec import structs
 
 from bellcab.errors import InputError, quote
 from bellcab.exact.optimum import Optimum
-from bellcab.game.puzzles.level import Level, digest
+from bellcab.game.puzzles.level import Level
 from bellcab.game.saved import Answer, Attempt
-from bellcab.mdp.arrays import Floats, Mask
+from bellcab.mdp.arrays import Floats, Mask, largest
+from bellcab.mdp.bellman import action_values, best_actions
 from bellcab.mdp.graph import played_states
 from bellcab.mdp.policy import Policy
 from bellcab.runs.scenario import problem_for
 from bellcab.worlds.catalog import load_world
+from bellcab.worlds.identity import fingerprint
 from bellcab.worlds.layout import Place
 from bellcab.worlds.world import World
 
@@ -33,6 +37,13 @@ class Trial(NamedTuple):
     gamma: float
     policy: Policy
     values: Floats  # of that policy, shape (S,)
+
+    @property
+    def worths(self) -> Floats:
+        """Q of the policy, shape (A, S). Actions that tie but for rounding are made equal."""
+        q = action_values(self.world.model, self.values, self.gamma)
+        # Rounding differs between machines, and par, and so a day's map, must not.
+        return np.where(best_actions(q, 1e-10 * largest(self.values)), q.max(axis=0), q)
 
     @classmethod
     def of_optimum(cls, score: int, world: World, optimum: Optimum) -> "Trial":
@@ -82,8 +93,17 @@ class Puzzle(ABC):
 
     @cached_property
     def fingerprint(self) -> str:
-        level = self.level
-        return digest(level.kind, self.world.spec.map, level.scenario, level.terms)
+        """Of all that bears on a score. It is saved, so it must stay the same in later releases."""
+        level, model = self.level, fingerprint(self.world)
+        facts = [level.kind, model, self.gamma, self.state, level.terms]
+        return hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()[
+            :12
+        ]
+
+    @property
+    def name(self) -> str:
+        """What its stars are saved under."""
+        return self.level.name or f"{self.level.title} {self.fingerprint}"
 
     def attempt(self, saved: Attempt | None = None) -> Attempt:
         """The saved attempt, if it is one at this very level; or else a new one."""
