@@ -242,7 +242,7 @@ async def test_a_loop_that_pays_for_ever_counts_as_that_in_the_tally_and_in_a_ma
         [line] = [line for line in d.panel("Tally") if "mean return" in line]
         assert line.split()[3:5] == ["inf", "inf"]
         await d.press("2", "right", "right", "right")
-        assert "lost 1" in d.text
+        assert "0 of 1 perfect" in d.text
         assert "nan" not in d.text
 
 

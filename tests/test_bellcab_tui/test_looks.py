@@ -178,20 +178,11 @@ async def test_the_boards_get_the_room_and_show_the_same_cells(world, size):
         assert user.widget("Map").region.height > before and "Controls" not in user.text
 
 
-@pytest.mark.parametrize(
-    ("seed", "keys", "result"),
-    [
-        (7, "down right right", "You lose."),
-        (137, "down down down right down right right", "You win!"),
-    ],
-)
-async def test_who_won(seed, keys, result):
-    async with opened("lake", seed=seed, options={"max_episode_steps": "30"}) as user:
-        await user.press("2", *keys.split())
-        yours, agents = map(
-            float, re.search(r": (\S+) against the agent's (\S+)\.", user.status).groups()
-        )
-        assert user.status.endswith(result) and (yours > agents) == (result == "You win!")
+async def test_a_lucky_crossing_is_still_lost_on_decisions():
+    async with opened("lake", seed=137, options={"max_episode_steps": "30"}) as user:
+        await user.press("2", *"jjjljll")
+        assert user.status.endswith("1 against the agent's 0. 5 mistakes. You lose.")
+        assert "Luck helped you" in user.text
 
 
 async def test_the_actions_have_gymnasiums_names():

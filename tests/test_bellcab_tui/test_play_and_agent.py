@@ -11,9 +11,8 @@ BEST = ["up", "left", "down", "down", "p", "up", "up", "up", "up", "d"]  # from 
 TAXI_KEYS = ["down", "up", "right", "left", "p", "d"]
 
 
-def amount(user, name):
-    found = re.search(rf"│ +{name} +(-?[\d.e-]+)", user.text)
-    return found and float(found[1])
+def card(user):
+    return " ".join(" ".join(line[1:-1] for line in user.panel("Match")[1:-1]).split())
 
 
 async def play_on(user, policy, keys):
@@ -24,14 +23,14 @@ async def play_on(user, policy, keys):
     raise AssertionError("the episode never ended")
 
 
-async def test_a_perfect_drive_ties_at_no_cost():
+async def test_a_drive_with_no_mistake_is_perfect():
     async with opened(state=328) as user:
         await user.press("2")
         assert "Values" not in user.text and "5.21" not in user.text
         await user.press(*BEST)
-        assert user.status == "Delivered in 10 steps: 11 against the agent's 11. A tie!"
-        assert amount(user, "mistakes") == 0 and "luck" not in user.text
-        assert "won 0, tied 1, lost 0" in user.text and "100% best moves" in user.text
+        assert user.status == "Delivered in 10 steps: 11 against the agent's 11. Perfect!"
+        assert "Luck" not in user.text
+        assert "1 of 1 perfect" in user.text and "100% best moves" in user.text
 
 
 async def test_a_detour_is_charged_at_the_right_move():
@@ -39,7 +38,10 @@ async def test_a_detour_is_charged_at_the_right_move():
         await user.press("2", "up", "right")
         assert user.status.startswith("Mistake, cost 2.59: east")
         await user.press("left", *BEST[1:])
-        assert "9 against the agent's 11" in user.status and amount(user, "mistakes") == 2.458
+        assert "9 against the agent's 11" in user.status and "1 mistake, costing 2.59" in user.text
+        assert "Worst: move 2, east, cost 2.59. It leads the longer way; west was best." in card(
+            user
+        )
         await user.press(">")
         assert "north was a best move" in user.status
         await user.press(">")
@@ -74,15 +76,15 @@ async def test_the_ghost_is_in_sight_and_never_ahead(size):
         assert "agent return -1 in 1 step" in user.text
 
 
-async def test_in_rain_mistakes_and_luck_add_up_and_a_seed_replays_the_match():
+async def test_in_rain_luck_is_told_apart_and_a_seed_replays_the_match():
     policy, screens = bellcab.solve("taxi-rain").policy, []
     for _ in range(2):
         async with opened("taxi-rain", seed=3) as user:
             await user.press("2", "p", "down", "up")
             await play_on(user, policy, TAXI_KEYS)
-            mistakes, luck = amount(user, "mistakes"), amount(user, "luck")
-            assert mistakes > 0 and luck != 0
-            assert mistakes + luck == approx(amount(user, "discounted gap"), abs=0.01)
+            assert re.search(
+                r"Luck (helped|hurt) you.* move 1, pick-up.* pays -10, not -1", card(user)
+            )
             assert "bad luck" in user.text
             screens.append(user.text)
     assert screens[0] == screens[1]
@@ -93,9 +95,41 @@ async def test_undo_retry_and_keys_held_past_the_end():
         await user.press("2", "down", "u", *BEST, "enter", "enter", "up", "d")
         assert user.status.startswith("Delivered in 10 steps")
         await user.press("r", *BEST)
-        assert "practice" in user.text and "won 0, tied 1, lost 0" in user.text
+        assert "practice" in user.status and "0 of 1 perfect" in user.text
         await user.press("n", "v")
         assert "step 0 of 200" in user.text and user.panel("Values") and user.panel("Policy")
+
+
+async def test_drowning_is_no_tie():
+    async with opened("lake", seed=2) as user:
+        await user.press("2", "down", "down", "right")
+        assert user.status.startswith("Fell into a hole") and user.status.endswith("You lose.")
+        assert "risk of a bad end" in card(user)
+
+
+@pytest.mark.parametrize(
+    ("keys", "record"),
+    [
+        (["up", "u", *BEST], ""),
+        (["v", "v", *BEST], ""),
+        (["down", "u", *BEST], "0 of 1 perfect"),
+        (["down", "n"], "0 of 1 perfect"),
+        (["down", "s", "enter"], "0 of 1 perfect"),
+        (["n", "n", "u"], ""),
+    ],
+)
+async def test_no_match_is_won_or_dropped_for_free(keys, record):
+    async with opened(state=328) as user:
+        await user.press("2", *keys)
+        assert "".join(re.findall(r"\d of \d perfect", user.text)) == record
+        assert "Perfect" not in user.text
+
+
+async def test_the_policy_at_solves_step_can_be_beaten():
+    async with opened(state=328, at="i2") as user:
+        await user.press("2", "t", "up", "right", "left", *BEST[1:])
+        assert user.status.endswith("1 mistake. You win!") and "against sweep 448" in user.text
+        assert "1 won" in user.text and "never finishes" in card(user)
 
 
 async def test_endings_in_other_worlds():
@@ -106,7 +140,7 @@ async def test_endings_in_other_worlds():
         await user.press("2", "right")
         assert "reward -100 (over the cliff" in user.status
         await user.press("up", "up")
-        assert user.status.startswith("Time-out after 3 steps") and amount(user, "time-out")
+        assert user.status.startswith("Time-out after 3 steps")
 
 
 @pytest.mark.parametrize("world", ["grid", "grid-goal", "grid-4x3", "lake8", "cliff", "city:7x3"])
@@ -118,7 +152,7 @@ async def test_arrows_mean_the_same_in_every_world(world):
     async with opened(world, seed=1) as user:
         await user.press("2")
         await play_on(user, solved.policy, keys)
-        assert user.status.endswith("A tie!")
+        assert user.status.endswith("Perfect!")
 
 
 async def test_the_fickle_passenger_changes_their_mind():
@@ -136,7 +170,7 @@ async def test_a_world_without_a_grid(tmp_path):
         await user.press("2", "down")
         assert "> action 1" in user.text
         await user.press("enter")
-        assert user.status == "Finished in 1 step: 5 against the agent's 5. A tie!"
+        assert user.status == "Finished in 1 step: 5 against the agent's 5. Perfect!"
 
 
 async def test_the_agent_drives_fare_after_fare():

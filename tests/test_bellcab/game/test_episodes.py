@@ -8,7 +8,7 @@ import bellcab
 from bellcab.exact.evaluation import prospects
 from bellcab.exact.optimum import Optimum
 from bellcab.game.episode import Agent, End, Episode, Tally
-from bellcab.game.match import Match, gap
+from bellcab.game.match import Match
 from bellcab.mdp.policy import Deterministic
 
 
@@ -76,16 +76,15 @@ def test_the_reference_detour(taxi):
     while not match.episode.end:
         match.move(match.optimum.policy.sure_action(match.episode.state))
     assert (match.episode.route.total, match.agents.total, len(match.agents.moves)) == (9, 11, 10)
-    assert gap(match.optimum, match.episode.route, match.agents) == approx(
-        (2.458, 2.458, 0, 0), abs=1e-3
-    )
+    assert (match.verdict.mistakes, match.verdict.worst) == (1, 1)
+    assert match.verdict.cost * taxi.gamma == approx(2.458, abs=1e-3)
 
 
 WORLDS = [bellcab.load(name, max_episode_steps=25) for name in ("taxi-rain", "lake", "grid-4x3")]
 
 
 @given(st.sampled_from(WORLDS), st.integers(0, 99), st.lists(st.integers(0, 3), max_size=25))
-def test_the_gap_is_mistakes_and_luck_and_what_was_left(world, seed, actions):
+def test_a_return_is_the_value_less_mistakes_plus_luck(world, seed, actions):
     match = new_match(world, seed)
     for action in actions:
         match.move(action)
@@ -96,5 +95,8 @@ def test_the_gap_is_mistakes_and_luck_and_what_was_left(world, seed, actions):
     assert match.episode.route == before, "undoing must not draw the luck again"
     while not match.episode.end:
         match.move(match.optimum.policy.sure_action(match.episode.state))
-    total, *parts = gap(match.optimum, match.episode.route, match.agents)
-    assert total == approx(sum(parts), abs=1e-9)
+    route, values, gamma = match.episode.route, match.optimum.values, world.gamma
+    earned = sum(gamma**t * move.reward for t, move in enumerate(route.moves))
+    left = gamma ** len(route.moves) * values[route.state] * (route.end is End.TIME_OUT)
+    judged = sum(gamma**t * (each.luck - each.cost) for t, each in enumerate(match.judgements))
+    assert earned + left == approx(values[route.start] + judged, abs=1e-9)

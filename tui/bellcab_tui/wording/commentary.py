@@ -1,5 +1,6 @@
 """What Play and Agent say about moves and endings."""
 
+from bellcab.exact.optimum import Optimum
 from bellcab.game.episode import End, Route
 from bellcab.game.match import Judgement
 from bellcab.worlds.layout import Move
@@ -49,7 +50,7 @@ def describe_end(world: World, route: Route) -> Status:
 def describe_match(world: World, frame: MatchFrame) -> Status:
     yours = frame.yours
     if frame.reviewing is not None:
-        move, judged = yours.moves[frame.reviewing], frame.judgements[frame.reviewing]
+        move, judged = yours.moves[frame.reviewing], frame.verdict.judgements[frame.reviewing]
         lead = f"Review, move {frame.reviewing + 1} of {len(yours.moves)}"
         name = world.actions[move.action].name
         if not judged.cost:
@@ -59,17 +60,56 @@ def describe_match(world: World, frame: MatchFrame) -> Status:
         return Status(lead, f": {name} cost {brief(judged.cost, 3)}. Better was {better}.", "bad")
     if yours.end:
         lead, rest, tone = describe_end(world, yours)
-        result = ("You lose.", "A tie!", "You win!")[frame.lead + 1]
         scores = f"{brief(yours.total)} against the agent's {brief(frame.agents_return)}"
-        return Status(lead, f"{rest}: {scores}. {result}", tone)
+        return Status(lead, f"{rest}: {scores}. {result_of(frame)}", tone)
     if not yours.moves:
         return Status(f"Your {world.words.episode}", f"{_task(world, yours.start)}. {_keys(world)}")
-    judged = frame.judgements[-1]
+    judged = frame.verdict.judgements[-1]
     if judged.cost:
         lead, tone = f"Mistake, cost {brief(judged.cost, 3)}", "bad"
     else:
         lead, tone = "Best move, bad luck" if judged.luck < 0 else "Best move", "good"
     return Status(lead, f": {describe_move(world, yours.moves[-1])}.", tone)
+
+
+def result_of(frame: MatchFrame) -> str:
+    yours, lead = frame.verdict, frame.verdict.lead_over(frame.agents_verdict)
+    words = "Perfect!" if yours.perfect else f"{count(yours.mistakes, 'mistake')}."
+    words = "You stalled." if yours.stalled and not yours.mistakes else words
+    if frame.practice:
+        return f"{words} Practice." if not yours.perfect else "No mistakes, in practice."
+    return words + (" You lose.", "" if yours.perfect else " Level.", " You win!")[lead + 1]
+
+
+def worst_move(world: World, frame: MatchFrame) -> str:
+    """Which it was, and what was wrong with it."""
+    number = frame.verdict.worst
+    move, judged = frame.yours.moves[number], frame.verdict.judgements[number]
+    name, better = (world.actions[action].name for action in (move.action, judged.best[0]))
+    why = _why(world, frame.optimum, move, judged.best[0])
+    return (
+        f"Worst: move {number + 1}, {name}, cost {brief(judged.cost, 3)}. {why}; {better} was best."
+    )
+
+
+def _why(world: World, optimum: Optimum, move: Move, best: int) -> str:
+    model, state = world.model, move.state
+    losing = (model.ending - model.winning)[[move.action, best], state]
+    if losing[0] > losing[1] + 1e-9:
+        return f"It had a {losing[0]:.0%} risk of a bad end"
+    rewards = model.rewards[[move.action, best], state]
+    if rewards[1] - rewards[0] > optimum.costs[move.action, state] / 2:
+        remark = f" ({world.remark(move)})" * bool(world.remark(move))
+        return f"It pays {brief(rewards[0], 3)}, not {brief(rewards[1], 3)}{remark}"
+    if all(o.next_state == state for o in model.outcomes(state, move.action) if o.probability):
+        return "It goes nowhere"
+    return "It leads the longer way" if model.deterministic else "It leads to worse places"
+
+
+def describe_luck(luck: float) -> str:
+    if abs(luck) < 1e-12:
+        return "Luck made no difference."
+    return f"Luck {'helped' if luck > 0 else 'hurt'} you, by {brief(abs(luck), 3)}."
 
 
 def describe_episode(world: World, route: Route, running: bool) -> Status:

@@ -1,4 +1,4 @@
-"""Play: a match against the optimal agent."""
+"""Play: a match against an agent, judged on decisions."""
 
 from typing import ClassVar
 
@@ -10,7 +10,7 @@ from textual.reactive import var
 from bellcab_tui.session.playing import MatchFrame, Playing
 from bellcab_tui.session.session import Session
 from bellcab_tui.ui.keys import LOOKING, arrows, key
-from bellcab_tui.ui.tabs.tab import BaseTab, Hint
+from bellcab_tui.ui.tabs.tab import Hint, WorldTab
 from bellcab_tui.ui.widgets.boards import Boards
 from bellcab_tui.ui.widgets.match import MatchPanel
 from bellcab_tui.ui.widgets.moves import ActionList, MoveLog, Moves
@@ -19,17 +19,20 @@ from bellcab_tui.wording.commentary import describe_match
 from bellcab_tui.wording.narration import Status
 
 
-class PlayTab(BaseTab[MatchFrame]):
+class PlayTab(WorldTab[MatchFrame]):
     TITLE = "Play"
     BINDINGS: ClassVar[list[BindingType]] = [
         *arrows("move", "Move"),
         key("p", "act('p')", "Pick up"),
         key("d", "act('d')", "Drop off"),
         key("enter", "act_at_hand", "Pick up or drop off; with no grid, take the chosen action"),
-        key("u", "undo", "Undo a move"),
+        key("u", "undo", "Undo a move, which makes the match practice"),
         key("n", "new_match", "A new episode"),
         key("r", "retry", "The same episode again"),
-        key("v", "show_values", "Show or hide values and arrows"),
+        key("v", "show_values", "Show or hide values and arrows; that too makes it practice"),
+        key(
+            "t", "switch_opponent", "Play the optimal agent, or the policy at Solve's current step"
+        ),
         *LOOKING,
     ]
 
@@ -54,7 +57,7 @@ class PlayTab(BaseTab[MatchFrame]):
         self.chosen = 0
 
     def entered(self) -> None:
-        self.source.do(lambda: None)
+        self.source.peek(self.with_values)
 
     def turn(self, direction: int) -> None:
         self.source.review(direction)
@@ -74,14 +77,16 @@ class PlayTab(BaseTab[MatchFrame]):
             self.set_class(holds, name)
         self.boards.show(journey, scene, map_alone=not self.with_values)
         self.actions.shown, self.match.shown = (world, self.chosen), (world, frame)
-        self.moves.shown = Moves(world, frame.seed, frame.yours, frame.judgements, frame.reviewing)
+        self.moves.shown = Moves(
+            world, frame.seed, frame.yours, frame.verdict.judgements, frame.reviewing
+        )
 
     def status(self, frame: MatchFrame) -> Status:
         return describe_match(self.world, frame)
 
     def hints(self) -> list[Hint]:
         frame, world = self.frame, self.world
-        again = [("n", f"new {world.words.episode}"), ("r", "retry")]
+        again = [("n", f"new {world.words.episode}"), ("r", "retry"), ("t", "opponent")]
         values = ("v", "hide values" if self.with_values else "values")
         if frame and frame.yours.end:
             return [*again, (">", "review"), ("<", "back"), ("u", "undo"), values]
@@ -130,3 +135,8 @@ class PlayTab(BaseTab[MatchFrame]):
 
     def action_show_values(self) -> None:
         self.with_values = not self.with_values
+        self.source.peek(self.with_values)
+
+    def action_switch_opponent(self) -> None:
+        solves = self.session.solving.frame.snapshot
+        self.source.play_against(None if self.source.opponent else solves)

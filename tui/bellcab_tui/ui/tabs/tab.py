@@ -2,6 +2,7 @@
 
 from typing import ClassVar, Generic, TypeAlias, TypeVar
 
+from textual import events
 from textual.containers import Container
 from textual.reactive import var
 
@@ -15,42 +16,37 @@ F = TypeVar("F")
 Hint: TypeAlias = tuple[str, str]  # a key, and what it does just now
 
 
-class BaseTab(Container, Generic[F], can_focus=True, inherit_bindings=False):
-    """Its `frame` comes from a worker. After each key or frame, the screen has it catch up."""
+class BaseTab(Container, can_focus=True, inherit_bindings=False):
+    """After each key or frame, the screen has it catch up."""
 
     TITLE: ClassVar[str]
     PART_OF: ClassVar[str] = ""  # the tab that the tab bar shows in its place
-    TAKES_OVER: ClassVar[frozenset[str]] = frozenset()  # the screen's actions whose keys it needs
-    frame: var[F | None] = var(None, init=False)
-    zoomed = var(False, init=False)
-    panels_closed = var(False, init=False, toggle_class="-closed")
+    TAKES_OVER: ClassVar[frozenset[str]] = frozenset()  # the screen's actions that it replaces
 
     def __init__(self, session: Session) -> None:
         super().__init__(id=self.TITLE.lower())
         self.session = session
 
     @property
-    def world(self) -> World:
-        return self.session.world
+    def heading(self) -> tuple[str, bool]:
+        """For the header: what is open, and whether done is ignored."""
+        return self.session.world.title, self.session.settings.ignore_done
 
-    @property
-    def source(self) -> FrameSource[F]:
-        raise NotImplementedError
-
-    def show(self, frame: F) -> None:
-        """Hand each panel what it is to show."""
-        raise NotImplementedError
-
-    def status(self, frame: F) -> Status:
+    def catch_up(self) -> Status:
+        """Hand each panel what it is to show. Returns what the status line should say."""
         raise NotImplementedError
 
     def hints(self) -> list[Hint]:
         """For the footer, the most useful first."""
         raise NotImplementedError
 
+    def takes(self, key: events.Key) -> bool:
+        """Whether it has used up this key, which then reaches no binding."""
+        return False
+
     def begin(self, session: Session) -> None:
         """The world or the settings have changed."""
-        self.session, self.frame = session, None
+        self.session = session
 
     def entered(self) -> None:
         """The user has come to this tab."""
@@ -61,17 +57,41 @@ class BaseTab(Container, Generic[F], can_focus=True, inherit_bindings=False):
     def turn(self, direction: int) -> None:
         """`<` and `>`, outside a lesson."""
 
+    async def on_pressed(self, event: Pressed) -> None:
+        await self.app.run_action(event.action, self)
+
+
+class WorldTab(BaseTab, Generic[F]):
+    """It shows the session's world, by a `frame` that comes from a worker."""
+
+    frame: var[F | None] = var(None, init=False)
+    zoomed = var(False, init=False)
+    panels_closed = var(False, init=False, toggle_class="-closed")
+
+    @property
+    def world(self) -> World:
+        return self.session.world
+
+    @property
+    def source(self) -> FrameSource[F]:
+        raise NotImplementedError
+
+    def show(self, frame: F) -> None:
+        raise NotImplementedError
+
+    def status(self, frame: F) -> Status:
+        raise NotImplementedError
+
+    def begin(self, session: Session) -> None:
+        self.session, self.frame = session, None
+
     def catch_up(self) -> Status:
-        """Show the latest frame. Returns what the status line should say."""
         self.frame = frame = self.source.frame
         self.set_class(frame is None, "-waiting")
         if frame is None:
             return Status("Getting ready", f": {self.source.worker.doing or 'solving'}…")
         self.show(frame)
         return self.status(frame)
-
-    async def on_pressed(self, event: Pressed) -> None:
-        await self.app.run_action(event.action, self)
 
     def action_zoom(self) -> None:
         self.zoomed = not self.zoomed
@@ -80,7 +100,7 @@ class BaseTab(Container, Generic[F], can_focus=True, inherit_bindings=False):
         self.panels_closed = not self.panels_closed
 
 
-class RunningTab(BaseTab[F]):
+class RunningTab(WorldTab[F]):
     @property
     def source(self) -> Runner[F]:
         raise NotImplementedError

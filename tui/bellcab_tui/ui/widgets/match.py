@@ -1,10 +1,11 @@
-"""The score of a match, and how its gap splits."""
+"""The state of a match, and its closing card."""
 
 from bellcab.worlds.world import World
 from bellcab_tui.session.playing import MatchFrame
 from bellcab_tui.ui.drawing.canvas import Canvas
 from bellcab_tui.ui.drawing.look import Ink
 from bellcab_tui.ui.widgets.panel import Panel
+from bellcab_tui.wording.commentary import describe_luck, result_of, worst_move
 from bellcab_tui.wording.numbers import brief, count
 
 
@@ -12,7 +13,8 @@ class MatchPanel(Panel[tuple[World, MatchFrame]]):
     def draw(self, canvas: Canvas, shown: tuple[World, MatchFrame]) -> None:
         world, frame = shown
         look, yours, score = canvas.look, frame.yours, frame.score
-        canvas.title("Match", "practice" if frame.practice else "")
+        against = f"against sweep {frame.opponent.sweeps}" if frame.opponent else ""
+        canvas.title("Match", ", ".join(filter(None, ["practice" * frame.practice, against])))
         agents = frame.agents if yours.end else frame.agents.after(len(yours.moves))
         agents_return = frame.agents_return if yours.end else agents.total
         for y, (name, colour, route, total) in enumerate(
@@ -27,27 +29,28 @@ class MatchPanel(Panel[tuple[World, MatchFrame]]):
                 (steps, look.muted),
             )
 
-        if gap := frame.gap:
-            parts = [("mistakes", gap.mistakes)]
-            if not world.model.deterministic:
-                parts.append(("luck", gap.luck))
-            if gap.unfinished:
-                parts.append(("time-out", gap.unfinished))
-            top = 2 + (canvas.height > len(parts) + 4)
-            rows = [("discounted gap", gap.total), *((f"  {name}", part) for name, part in parts)]
-            for y, (name, amount) in enumerate(rows, top):
-                amount = 0.0 if abs(amount) < 1e-12 * frame.optimum.scale else amount
-                canvas.line(1, y, (f"{name:<15}", look.muted), f"{brief(amount):>9}")
-        elif not yours.end:
-            mistakes = [judged.cost for judged in frame.judgements if judged.cost]
-            cost = f", costing {brief(sum(mistakes))}" if mistakes else ""
-            canvas.put(1, 2 + (canvas.height > 4), count(len(mistakes), "mistake") + cost)
-        record = f"won {score.wins}, tied {score.ties}, lost {score.losses}"
-        best = f"{score.best_moves / score.moves:.0%} best moves" if score.moves else ""
-        if canvas.height > 6:
-            canvas.put(1, canvas.height - 1, record)
-            canvas.footnote((best, look.muted))
+        verdict, y = frame.verdict, 2 + (canvas.height > 9)
+        cost = f", costing {brief(verdict.cost, 3)}" * bool(verdict.mistakes)
+        mistakes = count(verdict.mistakes, "mistake") + cost
+        if not yours.end:
+            canvas.put(1, y, mistakes)
+        elif verdict.perfect:
+            y = canvas.paragraph(y, result_of(frame), Ink(look.good, bold=True))
         else:
-            canvas.footnote(
-                [record, (f", {best}".removesuffix(" moves") * bool(best), look.muted)], record
+            y = canvas.paragraph(
+                y, mistakes if cost else result_of(frame), Ink(look.bad, bold=True)
             )
+        if yours.end and frame.opponent:
+            theirs = frame.agents_verdict
+            words = "never finishes" if theirs.stalled else f"gave away {brief(theirs.cost, 3)}"
+            y = canvas.paragraph(y, f"The agent {words}.")
+        if yours.end and not world.model.deterministic:
+            y = canvas.paragraph(y, describe_luck(verdict.luck))
+        if yours.end and verdict.mistakes:
+            canvas.paragraph(y, worst_move(world, frame))
+        record = f"{score.perfect} of {score.matches} perfect" + f", {score.wins} won" * bool(
+            score.wins
+        )
+        best = f", {score.best_moves / score.moves:.0%} best moves" if score.moves else ""
+        if score.matches:
+            canvas.footnote([record, (best, look.muted)], record)
