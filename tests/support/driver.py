@@ -8,6 +8,8 @@ from textual import events
 from textual.keys import _character_to_key, key_to_character
 
 from bellcab.game.lessons import load_lesson
+from bellcab.game.puzzles.level import load_level
+from bellcab.game.puzzles.puzzle import puzzle_of
 from bellcab.runs.scenario import Scenario
 from bellcab_tui.session.setup import Setup
 from bellcab_tui.ui.app import BellcabApp
@@ -173,10 +175,13 @@ class Driver:
 
 
 @asynccontextmanager
-async def opened(world="taxi", size=(80, 24), setup=None, lesson=None, ascii_only=False, **given):
+async def opened(
+    world="taxi", size=(80, 24), setup=None, lesson=None, ascii_only=False, puzzle=None, **given
+):
+    puzzle = puzzle_of(load_level(puzzle)) if isinstance(puzzle, str) else puzzle
     lesson = lesson and load_lesson(lesson)
     scenario = lesson.stops[0].scenario if lesson else Scenario.parse({"world": world, **given})
-    app = StoppedClockApp(setup or Setup.of(scenario, may_import=True), lesson, ascii_only)
+    app = StoppedClockApp(setup or Setup.of(scenario, may_import=True), lesson, ascii_only, puzzle)
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
         await driver.until(lambda: app.session.solving.frame.optimum)

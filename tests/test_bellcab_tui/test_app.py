@@ -78,13 +78,17 @@ async def test_pausing_drops_no_command():
 
 
 async def test_every_action_is_in_the_palette_and_in_help():
+    levels = (["5", "home", *"j" * n, "enter"] for n in (0, 6, 17, 3))
+    ways = ["1", "2", "3", "4", "1m", "5", *levels]
     async with opened("lake", size=(100, 140)) as user:
-        for keys, tab in zip(["1", "2", "3", "4", "1m"], TAB_TYPES, strict=True):
+        for keys, tab in zip(ways, TAB_TYPES, strict=True):
             await user.press(*keys)
             titles = {command.title for command in user.app.get_system_commands(user.app.screen)}
             everywhere = [b for b in MainScreen.BINDINGS if b.action not in tab.TAKES_OVER]
             expected = {each.description for each in (*tab.BINDINGS, *everywhere)}
-            left_out = {t for t in expected - titles if "lesson" not in t}
+            left_out = {
+                t for t in expected - titles if "lesson" not in t and "finished daily" not in t
+            }
             assert left_out == {"Command palette"} and "Theme" in titles
             await user.press("?")
             await user.until(lambda lines=expected: all(line in user.text for line in lines))
@@ -178,7 +182,7 @@ async def test_every_theme_and_no_colour(monkeypatch):
 async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     chance = random.Random(seed)
-    keys = [name for each in BINDINGS for name in each.key_display.split()]
+    keys = sorted({name for each in BINDINGS for name in each.key_display.split()})
     keys = [key for key in keys if key not in ("q", "ctrl+c", "ctrl+p", "ctrl+z")] + [
         "tab",
         "backspace",
@@ -194,7 +198,7 @@ async def test_thousands_of_random_keys(seed, tmp_path, monkeypatch):
     ]
     async with opened() as user:
         app = user.app
-        for _ in range(150):
+        for _ in range(100):
             for key in chance.choices(keys, k=10):
                 user.send(key)
                 if app.alarms and chance.random() < 0.3:

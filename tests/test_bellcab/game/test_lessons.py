@@ -92,6 +92,7 @@ NUMBERS = {
     ],
     "sweeps": [
         lambda m: [m.step_cost, np.abs(m.now.old_values).max(), m.here],
+        lambda m: [],
         lambda m: [m.here, m.v[2]],
         lambda m: [m.evaluated_after(), *m.v[:4]],
         lambda m: [m.v[1], m.here],
@@ -110,6 +111,7 @@ NUMBERS = {
     ],
     "lake": [
         lambda m: [m.prize, m.here],
+        lambda m: [],
         lambda m: [m.now.sweeps, hole_beside(m)],
         lambda m: m.q()[1:3],
         lambda m: [100 * prospects(m.world.model, m.now.pi, None).success_rate],
@@ -147,6 +149,8 @@ def test_a_teachers_lesson_finds_its_map_beside_it(tmp_path):
     [
         ("title = ", "not valid TOML"),
         ('title = "x"', "no stops"),
+        ('[[stop]]\ncaption = "x"\nask = "value"', "ask needs the state"),
+        ('[[stop]]\ncaption = "x"\nask = "why"', "ask must be value or action"),
         ("[[stop]]\nat = 3", "stop 1 .* needs a caption"),
         ('[[stop]]\ncaption = "x"\ngama = 1', "'gama' is not a setting"),
         ('[[stop]]\ncaption = "x"\ngamma = [2]', "gamma must be a number from 0 to 1"),

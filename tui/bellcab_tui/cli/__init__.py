@@ -13,6 +13,8 @@ from bellcab_tui.cli.output import Output, OutputError
 COMMANDS = {
     "open": "opening:open_app",
     "lesson": "opening:lesson",
+    "puzzle": "puzzles:puzzle",
+    "daily": "puzzles:daily",
     **{name: f"commands:{name}" for name in ("solve", "compare", "check", "worlds")},
 }
 

@@ -13,6 +13,8 @@ OVERVIEW = """Watch dynamic programming solve Taxi, then drive.
   bellcab compare [WORLD]       the methods side by side
   bellcab check FILE [WORLD]    grade a table
   bellcab lesson [NAME | FILE]  list the lessons, or open one
+  bellcab puzzle [NAME | FILE]  list the levels and your stars, or play one
+  bellcab daily                 play the day's level
   bellcab worlds                list the worlds and their options"""
 
 
@@ -103,5 +105,9 @@ def command_parsers() -> dict[str, _Parser]:
     command("check", "FILE [WORLD]", "Grade a table.", file, world, kind, report)
     add = command("lesson", "[NAME | FILE]", "List the lessons, or open one.")
     add("lesson", metavar="NAME | FILE", nargs="?", help="a name, number or path")
+    add = command("puzzle", "[NAME | FILE]", "List the levels and your stars, or play one.", report)
+    add("level", metavar="NAME | FILE", nargs="?", help="a name, number or path")
+    add = command("daily", "", "Play the day's level, which is the same for everyone.")
+    add("--date", metavar="YYYY-MM-DD", help="another day's (default: today)")
     command("worlds", "", "List the worlds and their options.")
     return commands.choices

@@ -3,6 +3,7 @@
 import gc
 import sys
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from bellcab.errors import InputError
 from bellcab.game.lessons import Lesson, load_lesson, shipped_lessons
@@ -12,12 +13,16 @@ from bellcab_tui.cli.given import Given, graded, scenario_of
 from bellcab_tui.cli.output import Output
 from bellcab_tui.session.setup import Setup
 
+if TYPE_CHECKING:
+    from bellcab.game.puzzles.puzzle import Puzzle
+
 
 def lesson(given: Given, output: Output) -> int:
     if "lesson" not in given:
+        from bellcab.game.saved import load_progress
         from bellcab_tui.cli.summaries import lessons
 
-        output.say(*lessons(shipped_lessons()))
+        output.say(*lessons(shipped_lessons(), load_progress()[0].lessons))
         return 0
     chosen, setup = load_lesson(given["lesson"]), None
     # Every stop is tried now, and the first last, so that none fails in front of a class.
@@ -27,7 +32,7 @@ def lesson(given: Given, output: Output) -> int:
         except InputError as error:
             raise InputError(f"stop {number} of the lesson: {error}") from None
     assert setup
-    return _launch(setup, output, chosen)
+    return launch_app(setup, output, chosen)
 
 
 def open_app(given: Given, output: Output) -> int:
@@ -42,14 +47,16 @@ def open_app(given: Given, output: Output) -> int:
             raise InputError("--kind says what the table of --load is: give --load FILE too")
         else:
             setup = Setup.of(scenario_of(given), may_import=True)
-    return _launch(setup, output)
+    return launch_app(setup, output)
 
 
-def _launch(setup: Setup, output: Output, lesson: Lesson | None = None) -> int:
+def launch_app(
+    setup: Setup, output: Output, lesson: Lesson | None = None, puzzle: "Puzzle | None" = None
+) -> int:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise InputError("the app needs a terminal: without one, use `bellcab solve`")
     gc.disable()  # until the app is imported: see `launch`
     from bellcab_tui.ui.launch import launch
 
     output.clear_progress()
-    launch(setup, lesson, output.ascii_only)
+    launch(setup, lesson, output.ascii_only, puzzle)

@@ -35,11 +35,14 @@ class Output:
             raise OutputError(f"cannot write the result: {error.strerror}")
 
     def refuse(self, message: str) -> int:
+        self.warn(message)
+        return 2
+
+    def warn(self, message: str) -> None:
         self.clear_progress()
         line = printable(f"bellcab: {message}") + "\n"
         plain = self.asked_for_ascii or not _is_unicode(sys.stderr)
         _write(sys.stderr, in_ascii(line) if plain else line)
-        return 2
 
     def progress(self, doing: str) -> None:
         if self._status:

@@ -168,8 +168,11 @@ def worlds() -> list[str]:
     return [*lines, "", "Give options with --set KEY=VALUE; the defaults are shown."]
 
 
-def lessons(shipped: dict[str, Lesson]) -> list[str]:
-    rows = [f"{n}  {name:<12}{lesson.title}" for n, (name, lesson) in enumerate(shipped.items(), 1)]
+def lessons(shipped: dict[str, Lesson], done: tuple[str, ...]) -> list[str]:
+    rows = [
+        f"{n}  {name:<12}{lesson.title}{' (done)' * (name in done)}"
+        for n, (name, lesson) in enumerate(shipped.items(), 1)
+    ]
     return [
         *rows,
         "",

@@ -8,7 +8,6 @@ from bellcab.runs.scenario import Moment, Scenario, problem_for
 from bellcab.solving.problem import Problem
 from bellcab.worlds.catalog import load_world
 from bellcab.worlds.spec import WorldSpec
-from bellcab.worlds.variations import EDITED
 from bellcab.worlds.world import World
 
 if TYPE_CHECKING:
@@ -25,8 +24,8 @@ class Setup(NamedTuple):
     def of(cls, scenario: Scenario, may_import: bool, known: World | None = None) -> "Setup":
         """`known` is used again if it is the world that the scenario asks for."""
         spec = scenario.world
-        if known and known.name == spec.name and spec.name.endswith(EDITED):
-            spec = replace(spec, map=known.spec.map)  # no file has it
+        if known and known.name == spec.name and spec.map is None and not known.path:
+            spec = replace(spec, map=known.spec.map)  # an edited map or a level's: no file has it
         world = known if known and known.fits(spec) else load_world(spec, may_import)
         state, last = scenario.moment.state, world.model.n_states - 1
         if state is not None and state > last:

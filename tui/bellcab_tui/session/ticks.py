@@ -5,7 +5,7 @@ from functools import partial
 
 from bellcab.exact.breakpoints import stretches
 from bellcab.exact.optimum import Optimum
-from bellcab.runs.dials import Dial
+from bellcab.runs.dials import Dial, optimum_with
 from bellcab_tui.session.session import Session
 from bellcab_tui.session.worker import Host, Worker
 from bellcab_tui.session.workshop import Workshop
@@ -51,7 +51,8 @@ class Ticks:
     def _find(self, session: Session, dial: Dial, key: object) -> None:
         def optimum_at(position: float) -> Optimum:
             self.host.give_way()
-            return dial.optimum_at(session.world, session.problem.gamma, dial.reading_at(position))
+            reading = dial.reading_at(position)
+            return optimum_with(session.world, session.problem.gamma, dial.label, reading)
 
         def job() -> tuple[object, tuple[float, ...]]:
             time.sleep(REST)

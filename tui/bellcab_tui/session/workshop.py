@@ -119,20 +119,29 @@ class Workshop:
         self.worker.cancel()
         self._building = False
 
-    def save(self, saver: Worker, saved: Callable[[Path], object], failed: Any = None) -> None:
+    def save(
+        self,
+        saver: Worker,
+        saved: Callable[[Path], object],
+        failed: Callable[[str], None] | None,
+        as_level: Callable[[str], str] | None = None,
+    ) -> None:
+        """As a TOML world, or as the level that `as_level` makes of one."""
         from bellcab.files.saving import save_map_as_new
 
         draft, gamma, options = self.draft, self._gamma, self._options
 
+        def write() -> Path:
+            text, ending = world_text(draft, options, gamma), "level" if as_level else "edited"
+            return save_map_as_new(
+                Path(), self.opened, as_level(text) if as_level else text, ending
+            )
+
         def done(path: Path) -> None:
-            self._saved, self.saved_as = draft, path
+            self._saved, self.saved_as = draft, None if as_level else path
             saved(path)
 
-        saver.submit(
-            lambda: save_map_as_new(Path(), self.opened, world_text(draft, options, gamma)),
-            done,
-            failed,
-        )
+        saver.submit(write, done, failed)
 
     def rebuild(self) -> None:
         """Build what is wished for. Of the wishes that come meanwhile, only the last is built."""

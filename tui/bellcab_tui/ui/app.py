@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from importlib import resources
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -27,6 +27,11 @@ from bellcab_tui.ui.keys import ALIASES, key
 from bellcab_tui.ui.screen import MainScreen
 from bellcab_tui.wording.plain import printable
 
+if TYPE_CHECKING:  # the puzzles are imported on first use, to launch sooner
+    from bellcab.game.puzzles.puzzle import Puzzle
+    from bellcab_tui.session.keeper import Keeper
+    from bellcab_tui.session.sitting import Sitting
+
 
 class BellcabApp(App[None]):
     TITLE = "bellcab"
@@ -38,7 +43,11 @@ class BellcabApp(App[None]):
     ALLOW_SELECT = False
 
     def __init__(
-        self, setup: Setup, lesson: Lesson | None = None, ascii_only: bool = False
+        self,
+        setup: Setup,
+        lesson: Lesson | None = None,
+        ascii_only: bool = False,
+        puzzle: "Puzzle | None" = None,
     ) -> None:
         super().__init__()
         self.animation_level = "none"  # a paused app runs no timer
@@ -48,8 +57,16 @@ class BellcabApp(App[None]):
         self.session = Session(self, setup, Score())
         self.workshop = Workshop(self, self.loader, setup.world, setup.problem.settings.gamma)
         self.ticks = Ticks(self)
-        self.saved_map: Path | None = None  # to name on the way out
+        self.first_puzzle = puzzle
+        self.sitting: Sitting | None = None  # the level that is open, or was last
+        self.opens_saved = self.share_line = ""  # to print on the way out
         self.main = MainScreen(self.session, lesson)
+
+    @cached_property
+    def keeper(self) -> "Keeper":
+        from bellcab_tui.session.keeper import Keeper
+
+        return Keeper(self, self.saver)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -79,11 +96,13 @@ class BellcabApp(App[None]):
         if isinstance(event, events.Key) and self.screen is self.main:
             await self.main.ready.wait()
             event.key = ALIASES.get(event.key.removeprefix("num_lock+"), event.key)
+            if not event.is_forwarded and self.main.tab.takes(event):
+                return self.repaint()
         elif isinstance(event, events.Key) and not event.is_forwarded:
             holds = getattr(self.screen, "holds", None)  # a `Form`, which is imported on first use
             if holds and holds(event):
-                return
-        await super().on_event(event)
+                return None
+        return await super().on_event(event)
 
     async def run_action(self, *arguments: Any, **named: Any) -> bool:
         """Any action may change what there is to show."""
@@ -143,6 +162,16 @@ class BellcabApp(App[None]):
         self.workshop.interrupt()
         self.loader.submit(partial(Setup.of, scenario, may_import, known), loaded, refused)
 
+    async def play(self, puzzle: "Puzzle") -> None:
+        """Open a level, as it was left."""
+        from bellcab_tui.session.sitting import Sitting
+
+        self.main.tab.left()
+        self.keeper.refresh()
+        self.sitting = Sitting(self, self.keeper, puzzle)
+        await self.main.action_show_tab(puzzle.level.kind)
+        self.main.tab.entered()
+
     def stop_opening(self) -> None:
         self.workshop.interrupt()
         self.workshop.rebuild()
@@ -179,11 +208,15 @@ class BellcabApp(App[None]):
         self, then: Callable[[], None] = lambda: None, failed: Callable[[str], None] | None = None
     ) -> None:
         def saved(path: Path) -> None:
-            self.saved_map = path
+            self.announce(f"bellcab {path}")
             then()
-            self.notify(f"Saved: bellcab {path} opens it", markup=False, timeout=8)
 
         self.workshop.save(self.saver, saved, failed)
+
+    def announce(self, command: str) -> None:
+        """A map has been saved, which this command opens."""
+        self.opens_saved = command
+        self.notify(f"Saved: {command} opens it", markup=False, timeout=8)
 
     def save_tables(self) -> None:
         from bellcab.files.saving import save_as_new

@@ -4,6 +4,8 @@ from typing import Any
 
 from textual.binding import Binding
 
+from bellcab.worlds.notation.toml import WAYS
+
 _LETTERS = "qwertyuiopasdfghjklzxcvbnm"
 # What the same keys are called with Caps Lock or a Korean input method on, and on the keypad.
 ALIASES = {
@@ -26,8 +28,10 @@ def key(keys: str, action: str, description: str) -> Binding:
 
 
 def arrows(action: str, verb: str) -> list[Binding]:
-    ways = {"up k": (-1, 0), "down j": (1, 0), "left h": (0, -1), "right l": (0, 1)}
-    return [key(keys, f"{action}{way}", f"{verb} {keys.split()[0]}") for keys, way in ways.items()]
+    ways = zip(WAYS.items(), "kjhl", strict=True)
+    return [
+        key(f"{name} {letter}", f"{action}{way}", f"{verb} {name}") for (name, way), letter in ways
+    ]
 
 
 def bindings_of(node: Any) -> list[Binding]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on, widgets
 from textual.app import ComposeResult
@@ -37,7 +37,11 @@ if TYPE_CHECKING:
 TABS = {
     name.lower(): f"bellcab_tui.ui.tabs.{name.lower()}:{name}Tab"
     for name in ("Solve", "Play", "Agent", "Compare", "Editor")
+} | {
+    name.lower(): f"bellcab_tui.ui.tabs.puzzles.{name.lower()}:{name}Tab"
+    for name in ("Puzzles", "Paint", "Dial", "Design", "Predict")
 }
+IN_THE_BAR = ["solve", "play", "agent", "compare", "puzzles"]
 TOO_SMALL = "Too small: bellcab needs 40x12, and is best at 80x24. q quits."
 
 
@@ -47,6 +51,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         key("2", "show_tab('play')", "Play: a match against the agent"),
         key("3", "show_tab('agent')", "Agent: watch it play"),
         key("4", "show_tab('compare')", "Compare: the methods side by side"),
+        key("5", "show_tab('puzzles')", "Puzzles: paint a policy, and send out the cabs"),
         key("s", "open_settings", "Settings"),
         key("w", "open_worlds", "Choose a world"),
         key("ctrl+s", "save", "Save the tables to a new file"),
@@ -78,9 +83,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def __init__(self, session: Session, lesson: Lesson | None) -> None:
         super().__init__()
         self.solve_tab = SolveTab(session)
-        self.tab: BaseTab[Any] = self.solve_tab
+        self.tab: BaseTab = self.solve_tab
         self.card, self.status_line = LessonCard(), StatusLine()
-        self.world_title, self.tab_bar = WorldTitle(), TabBar(list(TABS)[:-1])
+        self.world_title, self.tab_bar = WorldTitle(), TabBar(IN_THE_BAR)
         self.painted = threading.Event()  # for other threads: nothing is waiting to be shown
         self.ready = asyncio.Event()  # for keys, which may be typed before it is mounted
         self.stale = False
@@ -99,6 +104,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.set_focus(self.tab, scroll_visible=False)
         if self._wanted:
             await self._arrange_for(self._wanted)
+        if self.app.first_puzzle:
+            await self.app.play(self.app.first_puzzle)
         self._catch_up()
         self.call_after_refresh(self._mount_bars)
         self.ready.set()
@@ -131,7 +138,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
             tab.begin(session)
         if not self.tab.PART_OF:
             self.tab.entered()
-        elif not session.handover:  # another world, which may have no map to edit
+        elif (
+            self.tab.id == "editor" and not session.handover
+        ):  # another world, which may have no map to edit
             self._bring_to_front(self.tab.PART_OF)
 
     @property
@@ -175,7 +184,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if name == self.tab.id:
             return
         switcher = self.query_one(widgets.ContentSwitcher)
-        if not (name == "editor" or name == self.tab.PART_OF):  # the run goes on between them
+        if {name, self.tab.id} != {"solve", "editor"}:  # the run goes on between them
             self.tab.left()
         if not switcher.query(f"#{name}"):
             await switcher.add_content(resolve_name(TABS[name])(self.solve_tab.session))
@@ -231,11 +240,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
             return self._go_to(LessonPlace(place.sequel, 0))
         self.app.stop_opening()
         self.card.place = self._wanted = place
+        self.solve_tab.ask(None)
         return None
 
     def action_leave_lesson(self) -> None:
         self.app.stop_opening()
         self.card.place = self._wanted = None
+        self.solve_tab.ask(None)
 
     def _go_to(self, place: LessonPlace) -> None:
         assert place.stop
@@ -255,16 +266,20 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.solve_tab.view = "boards"
         self.solve_tab.action_view("boards" if self.solve_tab.overlay else view)
         await self.action_show_tab(place.stop.tab)
+        self.solve_tab.ask(place.stop.ask)
+        if place.number + 1 == len(place.lesson.stops) and place.name:
+            self.app.keeper.keep_lesson(place.name)
         self.repaint()
 
     def _catch_up(self) -> None:
         self.stale = False
-        status, session = self.tab.catch_up(), self.tab.session
+        status = self.tab.catch_up()
         busy = self.app.loader.doing or self.app.saver.doing
         self.status_line.status = Status("Working", f": {busy}…") if busy else status
         self.tab_bar.front = self.tab.PART_OF or str(self.tab.id)
-        self.world_title.heading = session.world.title, session.settings.ignore_done
-        onward = [(">", "next")] * (self.card.place is not None)
+        self.world_title.heading = self.tab.heading
+        self.card.set_class(aside := "turn" in self.tab.TAKES_OVER, "-aside")
+        onward = [(">", "next")] * (self.card.place is not None and not aside)
         if self._hints != (hints := onward + self.tab.hints()):
             self._hints = hints
             self.refresh_bindings()

@@ -1,6 +1,7 @@
 """Numbers and counts as text."""
 
 import math
+from collections.abc import Sequence
 
 from bellcab.exact.evaluation import Prospects
 from bellcab.worlds.world import World
@@ -23,6 +24,16 @@ def fit_number(value: float, width: int = 6, decimals: int | None = None) -> str
         if len(text := scientific(value, digits)) <= width:
             return text
     return ("+" if value > 0 else "-") + ("0" if size < 1 else "big")[: width - 1]
+
+
+def apart(values: Sequence[float]) -> list[str]:
+    """With the fewest decimals, from two, that show the greatest to be so."""
+    top = max(values)
+    if any(1e6 < abs(value) < math.inf for value in values):
+        return [brief(value, 6) for value in values]
+    below = max((value for value in values if value < top), default=-math.inf)
+    places = next((n for n in range(2, 9) if round(top, n) != round(below, n)), 9)
+    return [f"{round(value, places) + 0.0:.{places}f}" for value in values]
 
 
 def scientific(value: float, digits: int = 1) -> str:
@@ -53,7 +64,7 @@ def percent(share: float) -> str:
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,} {noun if number == 1 else plural or noun + 'e' * noun.endswith('s') + 's'}"
 
 
 def success(world: World, ahead: Prospects, room: int) -> str:

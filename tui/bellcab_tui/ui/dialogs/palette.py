@@ -47,10 +47,12 @@ def commands_for(app: "BellcabApp") -> Iterator[SystemCommand]:
 def _show_command(app: "BellcabApp") -> None:
     session = app.session
     here, by_hand, workshop = session.here(), session.solving.frame.has_manual_steps, app.workshop
-    if workshop.unsaved:
+    world = session.world
+    nowhere = world.spec.map and not world.path and world.name != world.spec.map  # as a level's
+    if workshop.unsaved or (nowhere and not workshop.saved_as):
         app.complain("the map is not saved: ctrl+s in the editor does that")
         return
-    if workshop.edited:
+    if workshop.edited or nowhere:
         here = structs.replace(here, world=replace(here.world, name=str(workshop.saved_as)))
     command = here.command_line()
     app.copy_to_clipboard(command)  # a terminal does not say whether it obeyed

@@ -7,9 +7,10 @@ from textual.geometry import Region, Size
 from textual.message import Message
 
 from bellcab.mdp.arrays import Ints
-from bellcab.worlds.layout import Layout, Place, span_around
+from bellcab.worlds.layout import Layout, Place, Sprite, span_around
 from bellcab_tui.ui.drawing.canvas import Canvas
 from bellcab_tui.ui.drawing.look import Ink, Look, blend
+from bellcab_tui.ui.drawing.sprites import Layer, draw_sprites, ground_of, is_paving
 
 TALLEST = 10  # lines to a cell
 
@@ -95,6 +96,22 @@ def paint_cells(canvas: Canvas, window: Window, grounds: list[str]) -> None:
     across, states = len(window.columns), window.states
     area = Region(*window.origin, across * width, len(window.rows) * height)
     canvas.on_press(area, lambda x, y: Picked(int(states[y // height * across + x // width])))
+
+
+def paint_ground(canvas: Canvas, window: Window, tiles: dict[Place, Sprite]) -> dict[Place, str]:
+    """The tiles' colours, which it returns, and their paving, but nothing that stands on them."""
+    look = canvas.look
+    grounds = {
+        place: paving(look, ground_of(tile, look), place)
+        if is_paving(tile)
+        else ground_of(tile, look)
+        for place, tile in tiles.items()
+    }
+    paint_cells(canvas, window, list(grounds.values()))
+    for place, tile in tiles.items():
+        if is_paving(tile):
+            draw_sprites(canvas, window.region(place), grounds[place], Layer(tile))
+    return grounds
 
 
 def paving(look: Look, ground: str, place: Place) -> str:

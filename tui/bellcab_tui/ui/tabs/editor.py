@@ -50,6 +50,7 @@ class EditorTab(DialledTab):
         key("u", "undo", "Undo"),
         key("y ctrl+y", "redo", "Redo"),
         key("ctrl+s", "save_map", "Save the map to a new file"),
+        key("p", "save_level", "Save the map as a puzzle to paint"),
         *DIALS,
         key("end", "finish", "Finish: to convergence at full speed"),
         key("home", "restart", "Back to the moment of the last edit"),
@@ -158,6 +159,11 @@ class EditorTab(DialledTab):
 
     def action_save_map(self) -> None:
         self.app.save_map()
+
+    async def action_save_level(self) -> None:
+        from bellcab_tui.ui.dialogs.level import LevelDialog
+
+        await self.app.push_screen(LevelDialog())
 
     def _reward(self) -> float:
         draft = self.workshop.draft

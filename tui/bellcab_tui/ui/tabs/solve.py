@@ -3,14 +3,17 @@
 from itertools import takewhile
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.reactive import var
 
 from bellcab.errors import InputError
+from bellcab.game.questions import Ask, Question
 from bellcab.solving.explain import Backup, likeliest_route
 from bellcab.solving.snapshot import Snapshot, Step
+from bellcab_tui.session.answering import Answering
 from bellcab_tui.session.cursor import Cursor
 from bellcab_tui.session.session import Session
 from bellcab_tui.session.solving import Frame
@@ -22,6 +25,7 @@ from bellcab_tui.ui.widgets.atlas import Atlas
 from bellcab_tui.ui.widgets.inspector import Inspector
 from bellcab_tui.ui.widgets.scene import Journey
 from bellcab_tui.wording.narration import Status, narrate
+from bellcab_tui.wording.questions import prompt, verdict
 
 PAGE = 10  # rows of the table, or cells of a board
 
@@ -64,6 +68,8 @@ class SolveTab(DialledTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.atlas, self.inspector = Atlas(), Inspector()
+        self.answering: Answering | None = None  # a lesson's question, while it is open
+        self._verdict: Status | None = None  # on its answer, until the next key
 
     @property
     def cursor(self) -> Cursor:
@@ -72,6 +78,31 @@ class SolveTab(DialledTab):
     def compose(self) -> ComposeResult:
         yield self.boards
         yield Horizontal(self.controls, self.atlas, self.inspector, classes="lower")
+
+    def begin(self, session: Session) -> None:
+        super().begin(session)
+        self.ask(None)
+
+    def ask(self, ask: Ask | None) -> None:
+        """Hide the cursor's cell, until the user has said what is in it."""
+        self.answering, self._verdict = ask and Answering(self.world, ask), None
+        self.set_class(ask is not None, "-asking")
+        if ask:
+            self.view, self.overlay = "boards", ""
+
+    def takes(self, key: events.Key) -> bool:
+        self._verdict = None
+        if (answering := self.answering) is None or key.key != "enter":
+            return answering is not None and answering.take(key.key, key.character or "")
+        answering.guess()
+        if not (answering.complaint or self.source.worker.pending):  # it has reached the stop
+            self.ask(None)
+            self._verdict = verdict(self.world, Question(answering.ask, self._backup()), answering)
+        return True
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Nothing may move, or give the answer away, while a question is open."""
+        return self.answering is None
 
     def watch_view(self, old: str, new: str) -> None:
         self.remove_class(f"-{old}").add_class(f"-{new}")
@@ -88,6 +119,7 @@ class SolveTab(DialledTab):
             next_states=frozenset(read - {state}),
             overlay=self.overlay,
             worst_error=frame.error if self.overlay else 0.0,
+            hidden=self.answering.ask if self.answering else None,
         )
         odds = tuple((t.next_state, t.probability) for t in backup.terms[backup.action])
         journey = Journey(
@@ -97,6 +129,8 @@ class SolveTab(DialledTab):
             journey = journey._replace(note=f"2 {world.words.play} · 3 watch")
         if len(odds) > 1:
             journey = journey._replace(note=f"odds of {world.actions[backup.action].name}")
+        if self.answering:
+            journey = Journey(world, state, zoomed=self.zoomed)
         self.boards.show(journey, scene, flat=self.view == "table")
         sliced = world.layout is not None and world.layout.n_slices > 1
         self.set_class(sliced, "-sliced")
@@ -107,10 +141,16 @@ class SolveTab(DialledTab):
         doing = self.source.worker.doing
         if doing and not doing.startswith("sweep"):
             return Status("Working", f" at sweep {frame.snapshot.sweeps}: {doing}…")
-        return narrate(frame, self.source.active, loaded=self.session.report is not None)
+        if self.answering:
+            return prompt(self.answering, Question(self.answering.ask, self._backup()))
+        return self._verdict or narrate(
+            frame, self.source.active, loaded=self.session.report is not None
+        )
 
     def hints(self) -> list[Hint]:
         now = self.source.frame.snapshot
+        if self.answering:
+            return [("<", "back"), ("escape", "leave the lesson")]
         if self.view == "atlas":
             return [("down", "choose a slice"), ("enter", "show it"), self.run_hint, (".", "step")]
         back = [("escape", "boards")] * (self.view != "boards")
@@ -132,7 +172,8 @@ class SolveTab(DialledTab):
         return [*back, self.run_hint, *steps, *looking[:2], *by_hand, ("m", "edit"), *looking[2:]]
 
     def on_picked(self, event: Picked) -> None:
-        self.cursor.go_to(event.state)
+        if self.answering is None:
+            self.cursor.go_to(event.state)
         self.view = "boards" if self.view == "atlas" else self.view
 
     def action_step(self, direction: int) -> None:

@@ -47,6 +47,7 @@ class Brushes(Panel[Toolbox]):
             [("+ - =", "exit's reward")] * (shown.rules != "taxi"),
             [("] [", "add, remove column"), ("} {", "row")],
             [("u", "undo"), ("y", "redo"), ("ctrl+s", "save")],
+            [("p", "save as a puzzle")],
         ]
         top = y + 1 + (canvas.height > y + 5)
         for y, line in enumerate(filter(None, lines), top):

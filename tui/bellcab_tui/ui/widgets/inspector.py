@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bellcab.game.questions import Ask
 from bellcab.solving.explain import Backup, Term, choices
 from bellcab.solving.snapshot import Step
 from bellcab.worlds.layout import span_around
@@ -34,6 +35,8 @@ class Inspector(Panel[Scene]):
         shown = problem.method.explain(problem, scene.snapshot, scene.state)
         canvas.title(f"State {scene.state}", ", ".join(world.describe(scene.state).split(", ")[:2]))
         names = [action.name for action in world.actions]
+        if scene.hidden:
+            return _draw_question(canvas, shown, names, scene.hidden)
         for digits in (9, 7, 6, 5, 4)[canvas.width < 64 :]:
             heading, rows = _rows(shown, names, digits)
             if max(len(row.text) for row in rows) < canvas.width:
@@ -61,6 +64,31 @@ class Inspector(Panel[Scene]):
         notes = notes if spare > len(notes) else notes[: min(spare, len(notes) - 2)]
         for y, note in enumerate(notes, len(rows) + top + (spare > len(notes))):
             canvas.put(1, y, note, look.muted)
+        return None
+
+
+def _draw_question(canvas: Canvas, shown: Backup, names: list[str], ask: Ask) -> None:
+    """All that the backup reads, in as many columns as it takes, and none of what it makes."""
+    averaged = ask == "value" and shown.equation is Step.EVALUATE
+    if ask == "value" and np.isclose(shown.old_value, shown.value, rtol=1e-3, atol=0):
+        # A move that stays where it is would give the answer away.
+        terms = [
+            [
+                t._replace(next_value=np.nan) if t.next_state == shown.state and t.next_value else t
+                for t in each
+            ]
+            for each in shown.terms
+        ]
+        shown = shown._replace(terms=terms)
+    _, rows = _rows(shown._replace(q=np.zeros_like(shown.q)), names, 7)
+    texts = [r.text if r.outcome else r.text.partition(" = ")[0] + " = ?" for r in rows]
+    for n, row in enumerate(rows):
+        texts[n] += f"  π {_chance(shown.policy[row.action])}" * (averaged and not row.outcome)
+    width, height = max(map(len, texts)) + 3, canvas.height
+    for n, text in enumerate(texts):
+        canvas.put(1 + n // height * width, n % height, text)
+    wanted = "V ← Σ π·Q" if averaged else "V = max Q" if ask == "value" else "argmax Q"
+    canvas.footnote((f"{wanted} = ?", canvas.look.key))
 
 
 def _rows(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]:
@@ -69,7 +97,7 @@ def _rows(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]
     def target(term: Term) -> str:
         if term.next_value is None:
             return "ends"
-        value = fit_number(term.next_value, digits)
+        value = "?" if np.isnan(term.next_value) else fit_number(term.next_value, digits)
         return f"+ γ·{f'({value})' if term.next_value < 0 else value}{FRESH * term.fresh}"
 
     sure = [terms[0] for terms in shown.terms if len(terms) == 1]

@@ -21,6 +21,11 @@ class LessonPlace(NamedTuple):
         return self.lesson.stops[self.number] if self.number < len(self.lesson.stops) else None
 
     @property
+    def name(self) -> str:
+        """Empty, unless the lesson is a shipped one."""
+        return next((name for name, each in shipped_lessons().items() if each == self.lesson), "")
+
+    @property
     def sequel(self) -> Lesson | None:
         """The shipped lesson that comes after this one."""
         return next((b for a, b in pairwise(shipped_lessons().values()) if a == self.lesson), None)
@@ -30,7 +35,7 @@ class LessonCard(Static):
     place: var[LessonPlace | None] = var(None, init=False)
 
     def watch_place(self, place: LessonPlace | None) -> None:
-        self.display = place is not None
+        self.set_class(place is not None, "-open")
         if place is None:
             return
         lesson, stops, sequel = place.lesson, len(place.lesson.stops), place.sequel

@@ -7,7 +7,8 @@ from itertools import pairwise
 from textual.geometry import Region
 
 from bellcab.worlds.layout import Layout, Place, Sprite
-from bellcab_tui.ui.drawing.board import Window, draw_frame, paint_cells, paving
+from bellcab_tui.ui.drawing.arrows import EAST, JOINTS, NORTH, SOUTH, WEST
+from bellcab_tui.ui.drawing.board import Window, draw_frame, paint_ground
 from bellcab_tui.ui.drawing.canvas import Canvas
 from bellcab_tui.ui.drawing.look import Ink, Look, legible_on
 from bellcab_tui.ui.drawing.picture import Picture
@@ -16,15 +17,12 @@ from bellcab_tui.ui.drawing.sprites import (
     badge_of,
     draw_sprites,
     goes_under,
-    ground_of,
     is_paving,
 )
 from bellcab_tui.ui.widgets.board import Board
 from bellcab_tui.ui.widgets.scene import Journey
 
 LONGEST_TRAIL = 400  # moves; more would be a scribble
-NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
-JOINTS = " ╵╶╰╷│╭├╴╯─┴╮┤┬┼"  # indexed by the sum of the directions that a line leaves in
 
 
 class MapBoard(Board[Journey]):
@@ -36,18 +34,8 @@ class MapBoard(Board[Journey]):
         here = layout.locate(journey.state)
         window = self.window(canvas, layout, here)
         tiles = {place: layout.tile(place) for place in window.places()}
-        grounds = {
-            place: paving(look, ground_of(tile, look), place)
-            if is_paving(tile)
-            else ground_of(tile, look)
-            for place, tile in tiles.items()
-        }
-        paint_cells(canvas, window, list(grounds.values()))
+        grounds = paint_ground(canvas, window, tiles)
         actors = {} if journey.editing else _actors(layout, journey, look)
-
-        for place, tile in tiles.items():
-            if is_paving(tile):
-                draw_sprites(canvas, window.region(place), grounds[place], Layer(tile))
         _draw_trails(canvas, window, journey)
         for place, tile in tiles.items():
             cell = window.region(place)

@@ -7,16 +7,18 @@ import numpy as np
 
 from bellcab.exact.optimum import Optimum
 from bellcab.game.episode import End, Route
+from bellcab.game.questions import Ask
 from bellcab.mdp.arrays import Floats, Ints, Mask, difference, magnitudes
 from bellcab.mdp.bellman import TIE
 from bellcab.mdp.policy import Deterministic, Policy
 from bellcab.solving.problem import Problem
-from bellcab.solving.snapshot import Snapshot
+from bellcab.solving.snapshot import Snapshot, Step
 from bellcab.worlds.layout import Layout, Place
 from bellcab.worlds.world import World
 from bellcab_tui.ui.drawing.look import heat_steps
 
 SMALL_ERROR = 0.01  # of the largest value: the least that the scale of errors spans
+SWEEPS = (Step.EVALUATE, Step.ITERATE_VALUES)
 
 
 class Journey(NamedTuple):
@@ -48,6 +50,7 @@ class Scene(NamedTuple):
     loaded: bool = False  # the snapshot has the user's own table
     zoomed: bool = False
     before: Policy | None = None  # the policy before the last edit, or turn of a dial
+    hidden: Ask | None = None  # the cursor's state is being asked about
 
     @property
     def layout(self) -> Layout:
@@ -63,7 +66,10 @@ class Scene(NamedTuple):
         return self.overlay == "errors" and self.optimum is not None
 
     def numbers(self, states: Ints) -> Floats:
-        values: Floats = self.snapshot.values[states]
+        now = self.snapshot
+        values: Floats = now.values[states]
+        if self.hidden and now.step in SWEEPS and now.old_values is not None:
+            return np.asarray(now.old_values[states])  # those that the question is worked from
         if not (self.optimum and self.shows_errors):
             return values
         errors = difference(values, self.optimum.values[states])

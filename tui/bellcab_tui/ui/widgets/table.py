@@ -54,6 +54,9 @@ class StateTable(Panel[Scene]):
             zip(states.tolist(), scene.numbers(states), strict=True)
         ):
             y, ground, choice = row + 1, look.heat[steps[row]], snapshot.pi.sure_action(state)
+            if scene.hidden and state == scene.state:
+                canvas.put(number_width + 1, y, "? ".rjust(VALUE_WIDTH), CURSOR)
+                continue
             text = fit_number(float(value), VALUE_WIDTH - 1).rjust(VALUE_WIDTH - 1) + " "
             x = canvas.put(number_width + 1, y, text, Ink(legible_on(ground), ground))
             if choice is None:

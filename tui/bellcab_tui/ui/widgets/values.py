@@ -3,14 +3,13 @@
 from textual.geometry import Region
 
 from bellcab.mdp.bellman import best_actions
-from bellcab.solving.snapshot import Step
 from bellcab_tui.ui.drawing.board import Window, draw_frame, paint_cells
 from bellcab_tui.ui.drawing.canvas import Canvas, width_of
 from bellcab_tui.ui.drawing.look import Ink, heat_steps, legend, legible_on
 from bellcab_tui.ui.drawing.picture import Picture
 from bellcab_tui.ui.drawing.sprites import Layer, draw_sprites, ground_of
 from bellcab_tui.ui.widgets.board import Board
-from bellcab_tui.ui.widgets.scene import Scene
+from bellcab_tui.ui.widgets.scene import SWEEPS, Scene
 from bellcab_tui.wording.numbers import fit_number
 
 CURSOR = Ink(bold=True, reverse=True)
@@ -58,7 +57,7 @@ def _draw_values(canvas: Canvas, window: Window, scene: Scene) -> None:
             grounds[n] = ground_of(tile, look) if tile.name == "wall" else look.heat[-1]
     paint_cells(canvas, window, grounds)
 
-    swept = now.step in (Step.EVALUATE, Step.ITERATE_VALUES) and not scene.shows_errors
+    swept = now.step in SWEEPS and not (scene.shows_errors or scene.hidden)
     old = now.old_values if swept and now.old_values is not None else None
     numbers = zip(places, states.tolist(), scene.numbers(states).tolist(), grounds, strict=True)
     for place, state, value, ground in numbers:
@@ -66,6 +65,9 @@ def _draw_values(canvas: Canvas, window: Window, scene: Scene) -> None:
         ink = Ink(look.muted.colour if ground == look.heat[-1] else legible_on(ground), ground)
         if state == scene.state:
             canvas.fill(window.whole(place), ink := CURSOR)
+            if scene.hidden:
+                canvas.centre(cell, (height - 1) // 2, "?", ink)
+                continue
         if layout.blank[place.row, place.column]:
             name = layout.tile(place).name.partition("-")[0]
             text = name if value == 0 and len(name) <= width else text
