@@ -6,6 +6,8 @@ from pathlib import Path
 
 import bellcab
 from bellcab.game.lessons import load_lesson, shipped_lessons
+from bellcab.game.puzzles.level import read_level
+from bellcab.game.puzzles.puzzle import puzzle_of
 from bellcab_tui.cli.arguments import command_parsers
 from support.keys import BINDINGS
 
@@ -44,6 +46,10 @@ def test_the_example_lesson(tmp_path):
         "is_rainy": True
     }
     assert all(f"`{name}`" in page("lessons.md") for name in shipped_lessons())
+
+
+def test_the_example_level():
+    assert puzzle_of(read_level(blocks(page("puzzles.md"), "toml")[0], "mine")).par == 1
 
 
 def test_every_key_and_option_is_documented():

@@ -5,7 +5,11 @@ It needs the `test` and `pictures` extras, and the DejaVu Sans Mono font.
 
 import re
 import sys
+import time
+from copy import copy
 from pathlib import Path
+from tempfile import mkdtemp
+from types import SimpleNamespace
 
 from picture import picture
 
@@ -36,6 +40,35 @@ def animation():
     )
 
 
+def fleet():
+    """The ledge, and then the long way round."""
+    frames, times = [], []
+    with Terminal("puzzle", "long-way", size=(110, 30), env={"BELLCAB_DATA": mkdtemp()}) as user:
+        user.wait_for("Pen down")
+        for keys in ("lllll", "kkllllljj"):
+            frames.append(shot(user, *keys, shows="Pen down"))
+            times.append(1200)
+            user.press("space")
+            user.wait_for("Cabs out")
+            screens = []
+            while "Cabs out" in user.text:
+                time.sleep(0.07)
+                while user.read(0.004):
+                    pass
+                screens.append(
+                    SimpleNamespace(
+                        columns=110,
+                        lines=30,
+                        buffer={y: copy(row) for y, row in user.screen.buffer.items()},
+                    )
+                )
+            frames += [*map(picture, screens), shot(user, shows="Score")]
+            times += [80] * len(screens) + [2200]
+    frames[0].save(
+        HERE / "fleet.gif", save_all=True, append_images=frames[1:], duration=times, loop=0
+    )
+
+
 def stills():
     with Terminal("--state", "328", "--seed", "0", "--at", "end") as user:
         shot(user, shows="Converged").save(HERE / "solve.png")
@@ -55,7 +88,7 @@ def stills():
         env={"TEXTUAL_THEME": "textual-light"},
     ) as user:
         shot(user, shows="Converged").save(HERE / "lake.png")
-    with Terminal("lake8", "--method", "exact", size=(120, 30)) as user:
+    with Terminal("lake8", "--method", "exact", size=(120, 30), cwd=mkdtemp()) as user:
         shot(user, "m", "right", "right", "down", "w", "down", "w", shows="(edited)")
         shot(user, *["down"] * 4, "right", "f", "right", "e", "+", "(", shows="┿")
         shot(user, "up", "up", "o", "right", "right", shows="Converged")
@@ -65,4 +98,5 @@ def stills():
 
 if __name__ == "__main__":
     animation()
+    fleet()
     stills()

@@ -181,7 +181,7 @@ async def test_the_boards_get_the_room_and_show_the_same_cells(world, size):
 async def test_a_lucky_crossing_is_still_lost_on_decisions():
     async with opened("lake", seed=137, options={"max_episode_steps": "30"}) as user:
         await user.press("2", *"jjjljll")
-        assert user.status.endswith("1 against the agent's 0. 5 mistakes. You lose.")
+        assert user.status.endswith("1 against the agent's 0. You lose: 5 mistakes.")
         assert "Luck helped you" in user.text
 
 

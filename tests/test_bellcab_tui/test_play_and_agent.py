@@ -95,7 +95,7 @@ async def test_undo_retry_and_keys_held_past_the_end():
         await user.press("2", "down", "u", *BEST, "enter", "enter", "up", "d")
         assert user.status.startswith("Delivered in 10 steps")
         await user.press("r", *BEST)
-        assert "practice" in user.status and "0 of 1 perfect" in user.text
+        assert "Practice" in user.status and "0 of 1 perfect" in user.text
         await user.press("n", "v")
         assert "step 0 of 200" in user.text and user.panel("Values") and user.panel("Policy")
 
@@ -103,7 +103,9 @@ async def test_undo_retry_and_keys_held_past_the_end():
 async def test_drowning_is_no_tie():
     async with opened("lake", seed=2) as user:
         await user.press("2", "down", "down", "right")
-        assert user.status.startswith("Fell into a hole") and user.status.endswith("You lose.")
+        assert user.status.startswith("Fell into a hole") and user.status.endswith(
+            "You lose: 3 mistakes."
+        )
         assert "risk of a bad end" in card(user)
 
 
@@ -128,7 +130,7 @@ async def test_no_match_is_won_or_dropped_for_free(keys, record):
 async def test_the_policy_at_solves_step_can_be_beaten():
     async with opened(state=328, at="i2") as user:
         await user.press("2", "t", "up", "right", "left", *BEST[1:])
-        assert user.status.endswith("1 mistake. You win!") and "against sweep 448" in user.text
+        assert user.status.endswith("You win: 1 mistake.") and "vs sweep 448" in user.text
         assert "1 won" in user.text and "never finishes" in card(user)
 
 

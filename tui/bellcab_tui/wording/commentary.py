@@ -74,11 +74,12 @@ def describe_match(world: World, frame: MatchFrame) -> Status:
 
 def result_of(frame: MatchFrame) -> str:
     yours, lead = frame.verdict, frame.verdict.lead_over(frame.agents_verdict)
-    words = "Perfect!" if yours.perfect else f"{count(yours.mistakes, 'mistake')}."
-    words = "You stalled." if yours.stalled and not yours.mistakes else words
+    faults = count(yours.mistakes, "mistake") if yours.mistakes or yours.perfect else "you stalled"
     if frame.practice:
-        return f"{words} Practice." if not yours.perfect else "No mistakes, in practice."
-    return words + (" You lose.", "" if yours.perfect else " Level.", " You win!")[lead + 1]
+        return f"Practice: {faults}."
+    if yours.perfect:
+        return "Perfect!" + " You win!" * (lead > 0)
+    return f"{('You lose', 'Level', 'You win')[lead + 1]}: {faults}."
 
 
 def worst_move(world: World, frame: MatchFrame) -> str:

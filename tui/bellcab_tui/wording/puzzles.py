@@ -24,8 +24,8 @@ def odds(world: World, gamma: float, unsaid: str = "") -> str:
     if read.get("γ", 1) < 1:
         parts.append(f"pay shrinks {brief(100 * (1 - gamma))}% a step")
     if step := read.get("step", -1 if "rain" in read else 0):
-        parts.append(f"a step {'pays' if step > 0 else 'costs'} {brief(abs(step))}")
-    parts += ["a fare pays 20"] * ("rain" in read)
+        parts.append(f"steps {'pay' if step > 0 else 'cost'} {brief(abs(step))}")
+    parts += ["fares pay 20"] * ("rain" in read)
     if slip := read.get("slip") or read.get("rain"):
         parts.append(f"{_share(slip)} skid aside")
     layout = world.layout

@@ -15,10 +15,12 @@ HEADS = {(-1, 0): ("▲", NORTH), (0, 1): ("▶", EAST), (1, 0): ("▼", SOUTH),
 TURNS = {(-1, 0): 0, (0, -1): 1, (1, 0): 2, (0, 1): 3}  # of the arrow, which points up
 
 
-def draw_arrow(canvas: Canvas, cell: Region, action: Action, ink: Ink) -> None:
+def draw_arrow(canvas: Canvas, cell: Region, action: Action, ink: Ink, thin: bool) -> None:
     """One action alone. Unlike a choice among several, it can fill a cell of two lines."""
-    if cell.height != 2 or cell.width < 5:
+    if cell.height < 2 or cell.width < 5 or (cell.height > 6 and not thin):
         return draw_choice(canvas, cell, action, [], ink, ink)
+    if cell.height > 2:
+        return _draw_spokes(canvas, cell, [action], ink)
     x = cell.x + (cell.width - 1) // 2
     if action.heading and action.heading[0]:
         for y, sign in enumerate("▲┃" if action.heading[0] < 0 else "┃▼", cell.y):

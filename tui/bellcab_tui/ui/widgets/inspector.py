@@ -84,9 +84,12 @@ def _draw_question(canvas: Canvas, shown: Backup, names: list[str], ask: Ask) ->
     texts = [r.text if r.outcome else r.text.partition(" = ")[0] + " = ?" for r in rows]
     for n, row in enumerate(rows):
         texts[n] += f"  π {_chance(shown.policy[row.action])}" * (averaged and not row.outcome)
-    width, height = max(map(len, texts)) + 3, canvas.height
-    for n, text in enumerate(texts):
-        canvas.put(1 + n // height * width, n % height, text)
+    x, y, width = 1, 0, max(map(len, texts)) + 3
+    for row, text in zip(rows, texts, strict=True):
+        if y and not row.outcome and y + sum(r.action == row.action for r in rows) > canvas.height:
+            x, y = x + width, 0
+        canvas.put(x, y, text, canvas.look.muted if row.outcome else Ink())
+        y += 1
     wanted = "V ← Σ π·Q" if averaged else "V = max Q" if ask == "value" else "argmax Q"
     canvas.footnote((f"{wanted} = ?", canvas.look.key))
 

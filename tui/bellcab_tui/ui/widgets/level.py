@@ -58,7 +58,7 @@ class LevelBoard(Panel[LevelView]):
             window = by_slice.get(place.slice, windows[-1])
             return window.region(place) if window.shows(place) else None
 
-        if view.traffic:
+        if view.traffic and (view.traffic.moving or layout.blank.any()):  # or values need the room
             draw_cabs(canvas, view.traffic, cell_of)
         if view.cursor and (cell := cell_of(view.state)):
             draw_frame(canvas, cell)
@@ -115,8 +115,11 @@ def _draw_slice(canvas: Canvas, window: Window, view: LevelView) -> None:
         arrow = view.arrows[state] if view.arrows and live else NONE
         if arrow != NONE and cell.width:
             colour = look.accent if state in view.fresh else look.text
-            colour = blend(ground, colour, 0.4) if view.traffic and view.traffic.moving else colour
-            draw_arrow(canvas, cell, view.world.actions[arrow], Ink(colour, ground, bold=True))
+            moving = view.traffic is not None and view.traffic.moving
+            colour = blend(ground, colour, 0.4) if moving else colour
+            draw_arrow(
+                canvas, cell, view.world.actions[arrow], Ink(colour, ground, bold=True), moving
+            )
             if not is_paving(tile) and cell.height > 1:
                 badge, room = badge_of(tile), max(1, (cell.width - 1) // 2)
                 badge = "$" if tile.name == "coin" and len(badge) >= room else badge[:room]
