@@ -1,10 +1,11 @@
 """The game: opening and running levels, and its keys on a pseudo-terminal."""
 
 import tempfile
+import time
 from datetime import date, timedelta
 from statistics import median
 
-from time_screen import timed, wait
+from time_screen import idle, wait
 from timing import fastest, ms
 
 from bellcab.game.puzzles.daily import daily_puzzle
@@ -16,6 +17,14 @@ from support.terminal import Terminal
 
 def spread(times):
     return f"median {ms(median(times))}, worst {ms(max(times))}"
+
+
+def to_first_paint(user, key):
+    idle(user, 0.1)
+    began = time.perf_counter()
+    user.press(key)
+    user.read(20, emulate=False)
+    return time.perf_counter() - began
 
 
 def rows():
@@ -33,5 +42,7 @@ def rows():
             Terminal("puzzle", "last-fare", size=size, env={"BELLCAB_DATA": folder}) as user,
         ):
             wait(user, "Pen down")
-            times = [timed(user, "\r", f"Pen {pen}") for pen in ("up", "down") * 20]
+            user.press("space", "space")
+            wait(user, "Score")
+            times = [to_first_paint(user, key) for key in "lh" * 20]
             yield f"key to paint, a level, {size[0]}×{size[1]}", ms(median(times)), "16 ms"

@@ -134,6 +134,15 @@ async def test_the_policy_at_solves_step_can_be_beaten():
         assert "1 won" in user.text and "never finishes" in card(user)
 
 
+async def test_to_drown_at_once_beats_nobody():
+    async with opened("lake", options={"is_slippery": "false"}, seed=1) as user:
+        await user.press("2", "t")
+        for _ in range(4):
+            await user.press("down", "right")
+            assert user.status.endswith("You lose: 1 mistake.")
+            await user.press("n")
+
+
 async def test_endings_in_other_worlds():
     async with opened("lake", options={"is_slippery": "false"}) as user:
         await user.press("2", "down", "right")

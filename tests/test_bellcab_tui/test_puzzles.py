@@ -28,7 +28,7 @@ def write_level(folder, text):
 
 
 async def answer(user, right):
-    puzzle = user.app.sitting.puzzle
+    puzzle = user.app.playthrough.puzzle
     match puzzle.level.kind:
         case "paint":
             await paint(user, puzzle.solution if right else puzzle.obvious)
@@ -36,8 +36,8 @@ async def answer(user, right):
             await mark(user, round(puzzle.breakpoint) if right else 50)
         case "design":
             await build(user, puzzle.solution if right else puzzle.first_answer)
-        case "predict":  # the obvious answer is the best neighbour's own value
-            return await user.press(*("6.4" if right else "8"), "enter")
+        case "predict":  # the obvious answer is the exit next door
+            return await user.press(*("5.12" if right else "5"), "enter")
     return await run(user)
 
 
@@ -47,13 +47,41 @@ async def test_every_level_gives_three_stars_and_none_for_the_obvious(name):
         level = campaign()[name]
         assert level.brief in " ".join(" ".join(user.lines[2:4]).split())
         assert not set("◀▲▼▶") & set(user.panel("Map")[0]), "all of the map is in view"
-        if name != "first-fare":
-            await answer(user, right=False)
-            assert "Score" in user.text and stars(name) == 0
-            await user.press("r")
         await answer(user, right=True)
         assert user.status.startswith("Score 100") and "★★★" in user.lines[1] and stars(name) == 3
         assert level.idea in " ".join(" ".join(user.lines[2:4]).split())
+        if name != "first-fare":
+            await user.press("r", "u")
+            await answer(user, right=False)
+            attempt = user.app.playthrough.attempt
+            assert len(attempt.scores) == 1 and user.app.playthrough.puzzle.stars(attempt) == 0
+
+
+@pytest.mark.parametrize("name", ["thin-ice", "crosswind", "frozen-lake", "downpour", "last-fare"])
+async def test_being_greedy_from_the_obvious_makes_par(name):
+    async with opened(puzzle=name) as user:
+        playthrough = user.app.playthrough
+        painting = playthrough.puzzle.obvious
+        while not playthrough.over:
+            await paint(user, painting)
+            await run(user)
+            q = playthrough.trial.q
+            painting = [
+                a if a < 0 or q[a, s] == q[:, s].max() else int(q[:, s].argmax())
+                for s, a in enumerate(painting)
+            ]
+        assert stars(name) == 3
+
+
+async def test_values_are_whole_on_a_large_map_and_under_the_cursor(tmp_path):
+    async with opened(puzzle=write_level(tmp_path, 'world = "lake8"\nfog = true')) as user:
+        assert "0.41" in "".join(user.panel("Map"))
+    async with opened(puzzle="downpour") as user:
+        await run(user)
+        playthrough = user.app.playthrough
+        assert f"{playthrough.trial.values[playthrough.cursor]:.1f}"[:4] in "".join(
+            user.panel("Map")
+        )
 
 
 async def test_from_the_list_through_a_level_to_the_next():
@@ -79,7 +107,7 @@ async def test_any_key_skips_the_cabs_and_does_nothing_else():
         for key in ("right", "1", "escape", "z"):
             await user.press("space", key)
             assert user.status.startswith("Score 0") and not user.app.alarms
-        assert "Run 1 " in user.text and set(user.app.sitting.answer) == {-1}
+        assert "Run 1 " in user.text and set(user.app.playthrough.answer) == {-1}
 
 
 async def test_pen_undo_values_and_the_worth_of_each_arrow():
@@ -96,10 +124,11 @@ async def test_pen_undo_values_and_the_worth_of_each_arrow():
 async def test_a_hint_points_and_costs_the_third_star_even_after_a_restart_of_the_app():
     async with opened(puzzle="one-bad-arrow") as user:
         await user.press("t")
-        assert user.app.sitting.cursor == 20 and "hint" in "".join(user.panel("Map"))
+        assert user.app.playthrough.cursor == 20 and "hint" in "".join(user.panel("Map"))
     async with opened(puzzle="one-bad-arrow") as user:
+        await user.press("r")
         await answer(user, right=True)
-        assert "do without hints" in user.status and stars("one-bad-arrow") == 2
+        assert "with no hint" in user.status and stars("one-bad-arrow") == 2
 
 
 async def test_locks_and_a_limit_on_arrows(tmp_path):
@@ -115,15 +144,15 @@ async def test_locks_and_a_limit_on_arrows(tmp_path):
 async def test_the_mouse_paints():
     async with opened(puzzle="thin-ice") as user:
         await user.drag(user.find("start", "Map"), user.find("+10", "Map"))
-        assert user.app.sitting.answer == user.app.sitting.puzzle.obvious
+        assert user.app.playthrough.answer == user.app.playthrough.puzzle.obvious
 
 
 async def test_an_unfinished_level_goes_on_where_it_was_left():
     async with opened(puzzle="long-way") as user:
         await user.press(*["right"] * 5, "space", "space", "up")
-        before = user.app.sitting.attempt
+        before = user.app.playthrough.attempt
     async with opened(puzzle="long-way") as user:
-        assert user.app.sitting.attempt == before and "Score 59" in user.text
+        assert user.app.playthrough.attempt == before and "Score 59" in user.text
 
 
 async def test_two_copies_keep_each_others_stars():
@@ -168,7 +197,7 @@ async def test_a_dial_turns_freely_after_a_win_and_opens_in_solve():
 async def test_a_design_says_what_the_agent_did_instead():
     async with opened(puzzle="bait") as user:
         await user.press("enter")
-        assert "coin cannot go on this cell" in user.status
+        assert "this cell is fixed" in user.status
         await user.press("up", "enter", "space", "space")
         assert "round for ever" in user.status
         await user.press("down", "down", "enter", "space", "space")
@@ -178,7 +207,7 @@ async def test_a_design_says_what_the_agent_did_instead():
 async def test_predicting_an_action(tmp_path):
     text = 'kind = "predict"\nask = "action"\nworld = "lake"\nstate = 4'
     async with opened(puzzle=write_level(tmp_path, text)) as user:
-        assert "0.56" not in user.text
+        assert "argmax Q = ?" in user.text
         await user.press("down", "enter")
         assert user.status.startswith("Not down. Try again")
         await user.press("left", "enter")
@@ -197,6 +226,16 @@ async def test_a_daily_has_six_runs_whatever_one_does():
         await user.press("r")
         await answer(user, right=True)
         assert "practice" in user.lines[1] and load_progress()[0].dailies["2026-02-10"].best < 100
+
+
+async def test_a_second_copy_gives_a_daily_no_more_runs():
+    puzzle = daily_puzzle(date(2026, 2, 10))
+    async with opened(puzzle=puzzle) as late:
+        async with opened(puzzle=puzzle) as user:
+            for key in ["up", "down"] * 3:
+                await user.press("r", key, "space", "space")
+        await answer(late, right=True)
+        assert late.status.startswith("Out of runs") and "X/6" in late.text
 
 
 async def test_the_editor_saves_a_level_if_it_can_be_won(tmp_path, monkeypatch):

@@ -111,6 +111,10 @@ class Agent:
         self._random = np.random.default_rng(seed)
         self._visited: set[int] = set()
 
+    def seed(self, seed: int) -> None:
+        """For a policy that leaves something to chance. It is not the environment's stream."""
+        self._random = np.random.default_rng([seed, 1])
+
     def choose(self, state: int) -> int:
         if (action := self.policy.sure_action(state)) is not None:
             return action

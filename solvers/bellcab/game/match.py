@@ -5,7 +5,8 @@ A match is judged on decisions. Each move splits into what the player chose and 
     cost = V*(s) − Q*(s, a)
     luck = r + γ·V*(s') − Q*(s, a)
 
-Whoever's costs add up to less has won, whatever their returns.
+Whoever's costs add up to less has won, whatever their returns. But to end badly by a mistake
+is to lose.
 """
 
 import math
@@ -32,6 +33,7 @@ class Verdict(NamedTuple):
 
     judgements: tuple[Judgement, ...]
     stalled: bool  # it went round in circles until it was stopped, where it could have finished
+    thrown: bool  # it ended badly, by a mistake
 
     @property
     def mistakes(self) -> int:
@@ -56,6 +58,8 @@ class Verdict(NamedTuple):
 
     def lead_over(self, other: "Verdict") -> int:
         """1, 0 or −1, as these decisions were better than the other's, as good, or worse."""
+        if self.thrown:  # which would otherwise be a way to make few mistakes
+            return -1
         if self.stalled == other.stalled and math.isclose(self.cost, other.cost, rel_tol=1e-9):
             return 0
         return 1 if (self.stalled, self.cost) < (other.stalled, other.cost) else -1
@@ -74,7 +78,8 @@ def verdict_of(optimum: Optimum, route: Route, judgements: list[Judgement]) -> V
     stalled = route.end is End.LOOP
     if route.end is End.TIME_OUT and optimum.gamma == 1:  # where to dawdle may cost nothing
         stalled = any(move.action != optimum.policy.array[move.state] for move in route.moves)
-    return Verdict(tuple(judgements), stalled and bool(optimum.can_finish[route.state]))
+    thrown = route.end is End.FAILURE and judgements[-1].cost > 0
+    return Verdict(tuple(judgements), stalled and bool(optimum.can_finish[route.state]), thrown)
 
 
 class Match:
@@ -89,6 +94,7 @@ class Match:
     ) -> None:
         self.optimum = optimum
         self._new_episode = partial(Episode, world, env, seed, start)
+        agent.seed(seed)
         rival = self._new_episode()
         self.agents = agent.play(rival)
         self.agents_return = agent.full_return(rival)

@@ -48,7 +48,7 @@ class Progress(Struct, frozen=True, forbid_unknown_fields=True):
 
         def better(old: Record, new: Record, keep_runs: bool) -> Record:
             best = max((r.best for r in (old, new) if r.best is not None), default=None)
-            ahead = keep_runs and _standing(old) > _standing(new)
+            ahead = keep_runs and _runs(old) > _runs(new)
             return Record(max(old.stars, new.stars), best, (old if ahead else new).attempt)
 
         def merged(
@@ -67,8 +67,8 @@ class Progress(Struct, frozen=True, forbid_unknown_fields=True):
 NO_PROGRESS = Progress(FORMAT)
 
 
-def _standing(record: Record) -> tuple[bool, int]:
-    return (record.attempt.won, len(record.attempt.scores)) if record.attempt else (False, 0)
+def _runs(record: Record) -> int:
+    return len(record.attempt.scores) if record.attempt else 0
 
 
 class _Heading(Struct):

@@ -34,6 +34,10 @@ class Backup(NamedTuple):
     value: float
 
     @property
+    def available(self) -> Mask:
+        return np.array([terms[0].reward > -np.inf for terms in self.terms])
+
+    @property
     def action(self) -> int:
         """The action to look at first."""
         weights = self.best if self.equation is Step.ITERATE_VALUES else self.policy

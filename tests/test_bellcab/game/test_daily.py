@@ -17,7 +17,7 @@ def runs_to_win(puzzle, answer):
     for runs in range(1, 20):
         if (trial := puzzle.trial(answer)).score == 100:
             return runs
-        q, answer = trial.worths, list(answer)
+        q, answer = trial.q, list(answer)
         for state in np.flatnonzero(puzzle.paintable):
             shown = [float(text) for text in apart(q[:, state].tolist())]
             if answer[state] < 0 or shown[answer[state]] < max(shown):

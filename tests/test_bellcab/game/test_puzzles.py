@@ -190,8 +190,10 @@ def test_a_design_must_be_strictly_best_and_par_is_the_fewest_edits():
     assert (tie.trial(tie.first_answer).score, tie.solution, tie.par) == (0, (-1, -1, 0, -1), 1)
     home = shipped("go-home")
     singles = [home.toggled(home.first_answer, s, 0) for s in range(10) if home.brushes_for(s)]
-    assert home.par == 2 and not any(home.trial(answer).score for answer in singles)
-    assert home.trial(home.toggled(home.solution, 5, 0)).score == 66
+    assert home.par == 3 and not any(home.trial(answer).score for answer in singles)
+    for cells in itertools.combinations([s for s in range(10) if home.brushes_for(s)], 3):
+        trial = home.trial(tuple(0 if s in cells else -1 for s in range(10)))
+        assert bool(trial.score) == fleet_of(trial, home.start).won.all()
 
 
 @pytest.mark.parametrize(
@@ -226,8 +228,10 @@ def test_a_map_as_people_write_it(text):
         ('map = "S . . 1"\ngiven = "> >"', "given needs a sign for each cell: 1 rows of 4"),
         ('map = "S . . 1"\ngiven = "> z . ."', "'z' in given is not an arrow"),
         ('map = "S . . 1"\nlocked = [[1, 0]]', r"from \[0, 0\] to \[0, 3\]"),
-        ('map = "S . . 1"\nstate = 3', "state 3 is not a cell to drive from"),
+        ('map = "S . . 1"\nstate = 3', "state 3 is a wall or an exit"),
         ('map = "9 S . . 10"\ngamma = 0.9\nstar = 1\nobvious = ". . > > ."', "star must be above"),
+        ('map = "S . 1"\nslip = 0.2', "write set = "),
+        ('map = "S . 1"\ngiven = "> > ."', "optimal already"),
         ('map = "S . 1"\nkind = "dial"', "needs its dial"),
         ('map = "S . 1"\nkind = "dial"\nvary = "gamma=0:1"', "never changes its mind"),
         ('map = "S . 1"\nkind = "dial"\nvary = "gamma=0:2"', "gamma must be a number from 0 to 1"),
@@ -261,5 +265,5 @@ def test_a_value_is_right_to_the_digits_shown():
 def test_rounding_does_not_spoil_a_level_whose_best_value_is_0():
     rows = "~ ~ ~ ~ -10 # / ~ ~ . . ~ +10 / ~ ~ -10 ~ -10 ~ / S # # ~ ~ # / -10 ~ # # . ~"
     puzzle = level(f'gamma = 0.97\nmap = "{rows}"')
-    greedy = puzzle.trial(puzzle.first_answer).worths.argmax(axis=0)
-    assert puzzle.trial(tuple(puzzle.trial(tuple(greedy)).worths.argmax(axis=0))).score == 100
+    greedy = puzzle.trial(puzzle.first_answer).q.argmax(axis=0)
+    assert puzzle.trial(tuple(puzzle.trial(tuple(greedy)).q.argmax(axis=0))).score == 100

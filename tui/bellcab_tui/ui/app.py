@@ -29,8 +29,8 @@ from bellcab_tui.wording.plain import printable
 
 if TYPE_CHECKING:  # the puzzles are imported on first use, to launch sooner
     from bellcab.game.puzzles.puzzle import Puzzle
-    from bellcab_tui.session.keeper import Keeper
-    from bellcab_tui.session.sitting import Sitting
+    from bellcab_tui.session.playthrough import Playthrough
+    from bellcab_tui.session.progress_store import ProgressStore
 
 
 class BellcabApp(App[None]):
@@ -58,15 +58,15 @@ class BellcabApp(App[None]):
         self.workshop = Workshop(self, self.loader, setup.world, setup.problem.settings.gamma)
         self.ticks = Ticks(self)
         self.first_puzzle = puzzle
-        self.sitting: Sitting | None = None  # the level that is open, or was last
-        self.opens_saved = self.share_line = ""  # to print on the way out
+        self.playthrough: Playthrough | None = None  # the level that is open, or was last
+        self.opens_saved = ""  # to print on the way out
         self.main = MainScreen(self.session, lesson)
 
     @cached_property
-    def keeper(self) -> "Keeper":
-        from bellcab_tui.session.keeper import Keeper
+    def store(self) -> "ProgressStore":
+        from bellcab_tui.session.progress_store import ProgressStore
 
-        return Keeper(self, self.saver)
+        return ProgressStore(self, self.saver)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -164,11 +164,11 @@ class BellcabApp(App[None]):
 
     async def play(self, puzzle: "Puzzle") -> None:
         """Open a level, as it was left."""
-        from bellcab_tui.session.sitting import Sitting
+        from bellcab_tui.session.playthrough import Playthrough
 
         self.main.tab.left()
-        self.keeper.refresh()
-        self.sitting = Sitting(self, self.keeper, puzzle)
+        self.store.refresh()
+        self.playthrough = Playthrough(self, self.store, puzzle)
         await self.main.action_show_tab(puzzle.level.kind)
         self.main.tab.entered()
 

@@ -35,7 +35,9 @@ def launch(
     app.run()
     with suppress(OSError, OutputError):  # the terminal may be gone
         again = app.opens_saved and f"To open your map again: {app.opens_saved}"
-        Output(ascii_only).say(*filter(None, (again, app.share_line)))
+        Output(ascii_only).say(
+            *filter(None, (again, app.playthrough.share_line if app.playthrough else ""))
+        )
         sys.stdout.flush()
         sys.stderr.flush()
     # A worker may be deep in scipy, which does not take kindly to the interpreter closing down.

@@ -268,7 +268,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         await self.action_show_tab(place.stop.tab)
         self.solve_tab.ask(place.stop.ask)
         if place.number + 1 == len(place.lesson.stops) and place.name:
-            self.app.keeper.keep_lesson(place.name)
+            self.app.store.keep_lesson(place.name)
         self.repaint()
 
     def _catch_up(self) -> None:

@@ -79,7 +79,7 @@ def result_of(frame: MatchFrame) -> str:
         return f"Practice: {faults}."
     if yours.perfect:
         return "Perfect!" + " You win!" * (lead > 0)
-    return f"{('You lose', 'Level', 'You win')[lead + 1]}: {faults}."
+    return f"{('You lose', 'A draw', 'You win')[lead + 1]}: {faults}."
 
 
 def worst_move(world: World, frame: MatchFrame) -> str:

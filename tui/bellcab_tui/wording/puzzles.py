@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from bellcab.game.puzzles.puzzle import Puzzle
 from bellcab.game.saved import Attempt
 from bellcab.runs.dials import dials_of
@@ -23,7 +25,9 @@ def odds(world: World, gamma: float, unsaid: str = "") -> str:
     parts = []
     if read.get("γ", 1) < 1:
         parts.append(f"pay shrinks {brief(100 * (1 - gamma))}% a step")
-    if step := read.get("step", -1 if "rain" in read else 0):
+    rewards = world.model.reward[~world.model.done]
+    usual = float(np.median(rewards)) if len(rewards) and "step" not in unsaid else 0.0
+    if step := read.get("step", -1 if "rain" in read else usual):
         parts.append(f"steps {'pay' if step > 0 else 'cost'} {brief(abs(step))}")
     parts += ["fares pay 20"] * ("rain" in read)
     if slip := read.get("slip") or read.get("rain"):
@@ -61,7 +65,7 @@ def result(puzzle: Puzzle, attempt: Attempt, unit: str) -> Status:
         if unit == "edit"
         else f" in {runs}; par is {puzzle.par}"
     )
-    more = "For three stars, do without hints." if attempt.hinted else "Make par for three stars."
+    more = "Three stars take par, with no hint."
     return Status("Score 100", f"{how}. {stars(earned)} {more * (earned < 3)}", "good")
 
 

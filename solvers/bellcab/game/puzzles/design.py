@@ -1,17 +1,20 @@
 """`design`: the player edits the map, so that the optimal agent does as it is asked."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, product
 
 import numpy as np
 
 from bellcab.errors import InputError, quote
 from bellcab.exact.optimum import Optimum, optimum_of
+from bellcab.exact.undiscounted import maximise_total
 from bellcab.game.puzzles.level import Level
 from bellcab.game.puzzles.puzzle import NONE, Puzzle, Trial, cannot_be_won
 from bellcab.game.saved import Answer, Attempt
+from bellcab.mdp.arrays import Mask
+from bellcab.mdp.graph import can_reach, may_enter
 from bellcab.parsing import parse, whole_between
 from bellcab.progress import tick
 from bellcab.worlds.drafts import Cell, TileDraft, draft_of
@@ -19,6 +22,7 @@ from bellcab.worlds.variations import with_map
 from bellcab.worlds.world import World
 
 BRUSHES = ("wall", "hole", "ice", "coin", "floor")
+MOST = 0.5 + 1e-9  # of the cabs
 MOST_WORK = 250_000  # maps times states, in the search for par: about half a minute
 
 
@@ -33,11 +37,11 @@ class DesignPuzzle(Puzzle):
         named = named if isinstance(named, list) else str(named).replace(",", " ").split()
         self.brushes = tuple(dict.fromkeys(str(brush).lower() for brush in named))
         if not self.brushes or not set(self.brushes) <= set(BRUSHES):
-            raise InputError(f"brushes lists some of {', '.join(BRUSHES)}, not {quote(named)}")
+            raise InputError(
+                f"brushes lists some of {', '.join(BRUSHES)}, not {quote(', '.join(self.brushes))}"
+            )
         self.draft, self.visit, n = draft, self._cells("visit"), len(self.start)
         self.budget: int = parse("edits", level.terms.get("edits", 3), whole_between(1, 50))
-        if level.scenario.moment.state is not None:
-            self.start = np.asarray(np.arange(n) == self.state, dtype=float)
         self.locked = np.isin(np.arange(n), [*self._cells("locked"), *self.visit, self.state])
         self.first_answer, self.choices = (NONE,) * n, len(self.brushes)
 
@@ -58,7 +62,8 @@ class DesignPuzzle(Puzzle):
         """With this edit, or without it if it is there. One that is not allowed raises."""
         brush = NONE if answer[state] == brush else brush
         if brush != NONE and brush not in self.brushes_for(state):
-            raise InputError(f"{self.brushes[brush]} cannot go on this cell")
+            why = "this cell is fixed" if self.locked[state] else "it goes on plain ground only"
+            raise InputError("floor clears a tile" if self.brushes[brush] == "floor" else why)
         if self.budget == 1:  # the one edit moves
             answer = self.first_answer
         answer = (*answer[:state], brush, *answer[state + 1 :])
@@ -129,28 +134,28 @@ class DesignPuzzle(Puzzle):
         return self._fault(trial.world, optimum_of(trial.world.model, self.gamma))
 
     def _fault(self, world: World, optimum: Optimum) -> str:
-        """Empty if every optimal route, if nothing slips, passes all of `visit` and gets home."""
-        starts = [s for s in np.flatnonzero(self.start).tolist() if not world.model.terminal[s]]
-        onward: dict[int, set[int]] = {}
-        waiting = set(starts)
-        while waiting:
-            state = waiting.pop()
-            best = np.flatnonzero(optimum.costs[:, state] == 0).tolist()
-            moves = [world.meant(state, action) for action in best]
-            if any(move.done and not world.model.goal[move.next_state] for move in moves):
-                return "drives into a hole or a trap"
-            onward[state] = {move.next_state for move in moves}
-            waiting |= {move.next_state for move in moves if not move.done} - onward.keys()
-        passed: dict[int, set[int]] = {}  # by state: the cells that all routes from it pass
-        try:
-            for state in TopologicalSorter(onward).static_order():
-                ahead = [passed[after] for after in onward.get(state, ())]
-                passed[state] = {state} | set.intersection(*ahead or [set()])
-        except CycleError:
+        """Empty if under every optimal policy all cabs stop, and most get home past each flag."""
+        model, best, starts = world.model, optimum.costs == 0, self.start > 0
+        circling = best & (model.ending == 0)
+        while (leaves := circling & may_enter(model, ~circling.any(axis=0))).any():
+            circling &= ~leaves
+        if can_reach(circling.any(axis=0), model.transitions, best)[starts].any():
             return "would sooner drive round for ever"
-        if starts and all(passed[start].issuperset(self.visit) for start in starts):
-            return ""
-        return "gets home as well or better without passing the flag"
+
+        def least_chance(of: Mask) -> float:
+            """Of coming to one of these outcomes, over all the optimal policies."""
+            stopping = replace(model, done=model.done | of, reward=-1.0 * of)
+            return -float(maximise_total(stopping, optimum.policy, best).values[starts].max())
+
+        if least_chance(model.done & model.goal[model.next_state]) < MOST:
+            return "loses half of its cabs, or more"
+        if any(
+            least_chance(model.next_state == flag) < MOST
+            for flag in self.visit
+            if flag != self.state
+        ):
+            return "does as well or better without passing the flag"
+        return ""
 
 
 def edits_in(answer: Answer) -> int:

@@ -22,6 +22,7 @@ PAR = 3  # a run on each side, and one for what they suggest
 class DialPuzzle(Puzzle):
     """The choice that counts is the one in the level's `state`, which is the start by default."""
 
+    ONE_START = True
     first_answer, choices = (0,), NOTCHES + 1
 
     def __init__(self, level: Level) -> None:
@@ -30,7 +31,6 @@ class DialPuzzle(Puzzle):
             raise InputError('a dial level needs its dial, as in vary = "gamma=0:1"')
         self.range = Range.parse(str(level.terms["vary"]))
         self.at(NOTCHES), self.at(0)  # an end that is out of range is refused at once
-        self.start = np.asarray(np.arange(len(self.start)) == self.state, dtype=float)
 
     def reading(self, notch: float) -> float:
         return round(self.range.low + (self.range.high - self.range.low) * notch / NOTCHES, 12)
@@ -60,18 +60,10 @@ class DialPuzzle(Puzzle):
         _ = self.breakpoint
         return PAR
 
-    @property
+    @cached_property
     def breakpoint(self) -> float:
         """In notches."""
-        return self._change[0]
 
-    @property
-    def rivals(self) -> tuple[int, int]:
-        """The action that is best below the breakpoint, and the one above."""
-        return self._change[1:]
-
-    @cached_property
-    def _change(self) -> tuple[float, int, int]:
         def optimum_at(notch: float) -> Optimum:
             return optimum_with(self.world, self.gamma, self.range.name, self.reading(notch))
 
@@ -89,4 +81,4 @@ class DialPuzzle(Puzzle):
         (end, below), (_, above) = found
         if not (below.any() and above.any()):
             raise cannot_be_won("on part of the dial a value is infinite: lower gamma")
-        return end, int((below & ~above).argmax()), int((above & ~below).argmax())
+        return end

@@ -61,6 +61,8 @@ def load_level(name: str) -> Level:
 def read_level(text: str, name: str, folder: Path | None = None) -> Level:
     table = lowered(read_with_signs(text, "the level"))
     kind = parse("kind", table.get("kind", "paint"), Kind)
+    if option := next((key for key in ("slip", "step_reward", "is_rainy") if key in table), ""):
+        raise InputError(f"{option} is an option of the world: write set = {{ {option} = … }}")
     check_keys(table, (*_KEYS, *KEYS_OF_KIND[kind]), f"a key of a {kind} level")
     for key in ("title", "brief"):
         if not str(table.get(key, "")).strip():
@@ -73,12 +75,16 @@ def read_level(text: str, name: str, folder: Path | None = None) -> Level:
             )
     if ("map" in table) == ("world" in table):
         raise InputError('a level needs either map = "S . . +1" or world = "lake", and not both')
+    terms = {key: table[key] for key in KEYS_OF_KIND[kind] if key in table}
+    if table.get("state") and isinstance(
+        table["state"], list
+    ):  # a cell, which takes the map to read
+        terms["state"] = table.pop("state")
     scenario = scenario_of(table, folder)
     if drawing := {key: table[key] for key in _MAP_KEYS if key in table}:
         drawn = write_world_file(world_file_of(drawing))
         spec = replace(scenario.world, name=f"{name}.toml", map=drawn)
         scenario = Scenario(spec, scenario.settings, scenario.moment)
-    terms = {key: table[key] for key in KEYS_OF_KIND[kind] if key in table}
     return Level(name, kind, scenario=scenario, terms=terms, **words)
 
 

@@ -10,22 +10,20 @@ from bellcab.exact.evaluation import expected_visits, policy_values
 from bellcab.game.puzzles.level import Level
 from bellcab.game.puzzles.paintings import policy_of, read_painting, shortest_routes
 from bellcab.game.puzzles.puzzle import NONE, Puzzle, Trial, cannot_be_won
+from bellcab.game.puzzles.search import optimal_paintings
 from bellcab.game.saved import Answer, Attempt
-from bellcab.mdp.arrays import Floats, Ints, Mask
+from bellcab.mdp.arrays import Floats, Ints, Mask, largest
 from bellcab.mdp.graph import routes_to
 from bellcab.mdp.policy import uniform_policy
 from bellcab.parsing import Count, Flag, parse, whole_between
 
 DAILY_RUNS = 6
-MOST_TRIES = 200_000  # in the search for a painting that keeps to the level's terms
 
 
 class PaintPuzzle(Puzzle):
     def __init__(self, level: Level) -> None:
         super().__init__(level)
         self.model, terms, n = self.world.model, level.terms, len(self.start)
-        if level.scenario.moment.state is not None:
-            self.start = np.asarray(np.arange(n) == self.state, dtype=float)
         self.given, self._named_obvious = self._read("given"), self._read("obvious")
         self.locked = np.isin(np.arange(n), self._cells("locked"))
         self.fog: bool = parse("fog", terms.get("fog", False), Flag)
@@ -37,6 +35,7 @@ class PaintPuzzle(Puzzle):
         """Score = 100·(V^π − V^random) / (V* − V^random) at the start, rounded down."""
         policy = policy_of(self.model, np.array(answer))
         values = policy_values(self.model, policy, self.gamma)
+        values[np.abs(values) < 1e-13 * largest(values)] = 0.0  # rounding, which would print as -0
         random, best = self._range
         share = np.nan_to_num((self._at_start(values) - random) / (best - random)).clip(0, 1)
         # Where V* is 0, rounding is large beside it, but not beside the range.
@@ -64,7 +63,7 @@ class PaintPuzzle(Puzzle):
         while answer not in seen:
             seen.add(answer)
             trial = self.trial(answer)
-            best = (q := trial.worths) == q.max(axis=0)
+            best = (q := trial.q) == q.max(axis=0)
             keep = fixed | trial.policy.keeps_to(best)
             answer = tuple(np.where(keep, answer, best.argmax(axis=0)).tolist())
         return len(seen)
@@ -122,6 +121,8 @@ class PaintPuzzle(Puzzle):
     @cached_property
     def par(self) -> int:
         _ = self._range, self.solution, self.first_star
+        if self.trial(self.first_answer).score == 100:
+            raise InputError("the given arrows are optimal already: there is nothing to paint")
         return self.evaluations_from(self.obvious)
 
     @cached_property
@@ -130,56 +131,15 @@ class PaintPuzzle(Puzzle):
         optimum = self.problem.optimum
         if not (self.locked.any() or self.most_arrows):
             return tuple(np.where(self.paintable, optimum.policy.array, self.given).tolist())
-        budget, tries = self.most_arrows or len(self.given), 0
-        # Depth first: the arrows so far, the states that they lead to, and how many are new.
-        stack = [({}, frozenset(np.flatnonzero(self.start).tolist()), 0)]  # type: ignore[var-annotated]
-        while stack and (tries := tries + 1) <= MOST_TRIES:
-            arrows, waiting, used = stack.pop()
-            if not waiting:
-                answer = tuple(arrows.get(s, given) for s, given in enumerate(self.first_answer))
-                if self.trial(answer).score == 100:
-                    return answer
-                continue
-            state = min(waiting)
-            for action, reached in self._right_arrows[state]:
-                more, cost = arrows | {state: action}, used + (action != self.first_answer[state])
-                if cost <= budget:
-                    stack.append((more, (waiting | reached).difference(more), cost))
-        if stack:
-            raise InputError("there are too many tied ways to check: allow more arrows")
+        budget = self.most_arrows or len(self.given)
+        for answer in optimal_paintings(
+            optimum, self.start, self.first_answer, self.locked, budget
+        ):
+            if self.trial(answer).score == 100:  # tied arrows may go round in a circle
+                return answer
         terms = [f"has only {budget} new arrows"] * bool(self.most_arrows)
         terms += ["keeps the locked cells as they are given"] * bool(self.locked.any())
         raise cannot_be_won(f"no optimal policy {' and '.join(terms)}")
-
-    @cached_property
-    def _right_arrows(self) -> dict[int, list[tuple[int, frozenset[int]]]]:
-        """By state: each arrow that a winning painting may have, and the states that it reaches."""
-        free, transitions, n = (
-            self.problem.optimum.costs == 0,
-            self.model.transitions,
-            len(self.start),
-        )
-        options: dict[int, list[tuple[int, frozenset[int]]]] = {}
-        for state in np.flatnonzero(self.played).tolist():
-            given, best = self.first_answer[state], np.flatnonzero(free[:, state]).tolist()
-            arrows = [] if self.locked[state] else [each for each in best if each != given]
-            arrows += [given] * bool(free[:, state].all() or given in best)  # tried first
-            options[state] = [
-                (
-                    a,
-                    frozenset(
-                        transitions[
-                            [b * n + state for b in (best if a == NONE else [a])]
-                        ].indices.tolist()
-                    ),
-                )
-                for a in arrows
-            ]
-        while dead := {state for state, arrows in options.items() if not arrows}:
-            options = {
-                s: [a for a in arrows if not a[1] & dead] for s, arrows in options.items() if arrows
-            }
-        return {state: options.get(state, []) for state in range(n)}
 
     @cached_property
     def _range(self) -> tuple[float, float]:
@@ -201,5 +161,7 @@ class PaintPuzzle(Puzzle):
     def _read(self, key: str) -> Ints:
         if key not in self.level.terms:
             return np.full(len(self.start), NONE)
+        if self.level.terms[key] == "shortest":
+            return shortest_routes(self.world, self.played)
         slice_ = self.layout.locate(self.state).slice
         return read_painting(self.world, slice_, key, self.level.terms[key])

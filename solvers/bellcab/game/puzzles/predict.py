@@ -3,7 +3,6 @@
 import math
 from functools import cached_property
 
-import numpy as np
 from msgspec import structs
 
 from bellcab.game.puzzles.level import Level
@@ -20,12 +19,12 @@ WRONG, RIGHT = (0,), (1,)
 class PredictPuzzle(Puzzle):
     """It asks about V* in the level's `state`. An answer is WRONG or RIGHT: see `Question`."""
 
+    ONE_START = True
     first_answer, choices = WRONG, 2
 
     def __init__(self, level: Level) -> None:
         super().__init__(level)
         self.ask: Ask = parse("ask", level.terms.get("ask", "value"), Ask)
-        self.start = np.asarray(np.arange(len(self.start)) == self.state, dtype=float)
 
     @cached_property
     def snapshot(self) -> Snapshot:

@@ -39,7 +39,7 @@ class Trial(NamedTuple):
     values: Floats  # of that policy, shape (S,)
 
     @property
-    def worths(self) -> Floats:
+    def q(self) -> Floats:
         """Q of the policy, shape (A, S). Actions that tie but for rounding are made equal."""
         q = action_values(self.world.model, self.values, self.gamma)
         # Rounding differs between machines, and par, and so a day's map, must not.
@@ -53,6 +53,7 @@ class Trial(NamedTuple):
 class Puzzle(ABC):
     """Making one checks the level's keys. Whether it can be won is found out by `par`."""
 
+    ONE_START = False  # even where the level names no `state`
     first_answer: Answer
     choices: int  # each number in an answer is below this
 
@@ -63,15 +64,19 @@ class Puzzle(ABC):
             raise InputError("a level needs a map: a grid, a lake or a Taxi map")
         if n > MOST_STATES:
             raise InputError(f"the level has {n:,} states, and the limit is {MOST_STATES:,}")
-        if state is not None and (state >= n or world.model.terminal[state]):
-            raise InputError(
-                f"state {state} is not a cell to drive from: they go from 0 to {n - 1}"
-            )
         self.world, self.layout = world, world.layout
+        self.state = int(np.argmax(world.model.start > 0))  # the cursor's
+        state = self._cells("state")[0] if "state" in level.terms else state
+        if state is not None and state >= n:
+            raise InputError(f"there is no state {state}: they go from 0 to {n - 1}")
+        if state is not None and world.model.terminal[state]:
+            raise InputError(f"state {state} is a wall or an exit, not a cell to drive from")
         self.problem = problem_for(world, level.scenario.settings)
         self.gamma = self.problem.gamma
         self.start: Floats = world.model.start  # where the cabs set out, shape (S,)
-        self.state = int(np.argmax(self.start > 0)) if state is None else state  # the cursor's
+        self.state = self.state if state is None else state
+        if self.ONE_START or state is not None:
+            self.start = np.asarray(np.arange(n) == self.state, dtype=float)
 
     @property
     @abstractmethod

@@ -36,7 +36,7 @@ class Inspector(Panel[Scene]):
         canvas.title(f"State {scene.state}", ", ".join(world.describe(scene.state).split(", ")[:2]))
         names = [action.name for action in world.actions]
         if scene.hidden:
-            return _draw_question(canvas, shown, names, scene.hidden)
+            return _draw_question(canvas, shown, names, scene.hidden, problem.gamma)
         for digits in (9, 7, 6, 5, 4)[canvas.width < 64 :]:
             heading, rows = _rows(shown, names, digits)
             if max(len(row.text) for row in rows) < canvas.width:
@@ -67,31 +67,31 @@ class Inspector(Panel[Scene]):
         return None
 
 
-def _draw_question(canvas: Canvas, shown: Backup, names: list[str], ask: Ask) -> None:
+def _draw_question(canvas: Canvas, shown: Backup, names: list[str], ask: Ask, gamma: float) -> None:
     """All that the backup reads, in as many columns as it takes, and none of what it makes."""
-    averaged = ask == "value" and shown.equation is Step.EVALUATE
-    if ask == "value" and np.isclose(shown.old_value, shown.value, rtol=1e-3, atol=0):
-        # A move that stays where it is would give the answer away.
-        terms = [
-            [
-                t._replace(next_value=np.nan) if t.next_state == shown.state and t.next_value else t
-                for t in each
-            ]
-            for each in shown.terms
-        ]
-        shown = shown._replace(terms=terms)
-    _, rows = _rows(shown._replace(q=np.zeros_like(shown.q)), names, 7)
-    texts = [r.text if r.outcome else r.text.partition(" = ")[0] + " = ?" for r in rows]
-    for n, row in enumerate(rows):
-        texts[n] += f"  π {_chance(shown.policy[row.action])}" * (averaged and not row.outcome)
-    x, y, width = 1, 0, max(map(len, texts)) + 3
-    for row, text in zip(rows, texts, strict=True):
-        if y and not row.outcome and y + sum(r.action == row.action for r in rows) > canvas.height:
-            x, y = x + width, 0
-        canvas.put(x, y, text, canvas.look.muted if row.outcome else Ink())
-        y += 1
+    averaged, width = ask == "value" and shown.equation is Step.EVALUATE, max(map(len, names))
+    # Once values have settled, a move that stays where it is would give the answer away.
+    settled = ask == "value" and np.isclose(shown.old_value, shown.value, rtol=1e-3, atol=0)
+
+    def product(term: Term) -> str:
+        value = (
+            "?" if settled and term.next_state == shown.state else brief(term.next_value or 0, 6)
+        )
+        ahead = f" + γ·{f'({value})' if value[0] == '-' else value}" * (term.next_value is not None)
+        whole = brief(term.reward) + ahead
+        return whole if term.probability == 1 else f"{_chance(term.probability, 5)} × ({whole})"
+
+    x = y = right = 0
+    for action in np.flatnonzero(shown.available).tolist():
+        lines = [f"{'+':>{width}} {product(term)}" for term in shown.terms[action]]
+        lines[0] = names[action].ljust(width) + lines[0][width:]
+        lines[0] += f"   π = {_chance(shown.policy[action])}" * averaged
+        if y and y + len(lines) > canvas.height:
+            x, y = right + 2, 0
+        for line in lines:
+            right, y = max(right, canvas.put(x + 1, y, line)), y + 1
     wanted = "V ← Σ π·Q" if averaged else "V = max Q" if ask == "value" else "argmax Q"
-    canvas.footnote((f"{wanted} = ?", canvas.look.key))
+    canvas.footnote([f"γ = {gamma:g} · ", (f"{wanted} = ?", canvas.look.key)])
 
 
 def _rows(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]:
@@ -100,7 +100,7 @@ def _rows(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]
     def target(term: Term) -> str:
         if term.next_value is None:
             return "ends"
-        value = "?" if np.isnan(term.next_value) else fit_number(term.next_value, digits)
+        value = fit_number(term.next_value, digits)
         return f"+ γ·{f'({value})' if term.next_value < 0 else value}{FRESH * term.fresh}"
 
     sure = [terms[0] for terms in shown.terms if len(terms) == 1]

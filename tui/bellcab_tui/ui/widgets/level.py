@@ -21,7 +21,7 @@ from bellcab_tui.ui.drawing.sprites import Layer, badge_of, draw_sprites, is_pav
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.wording.numbers import fit_number
 
-NARROWEST = 4  # columns to a cell; a wider map scrolls
+NARROWEST = 6  # columns to a cell; a wider map scrolls
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +61,8 @@ class LevelBoard(Panel[LevelView]):
         if view.traffic and (view.traffic.moving or layout.blank.any()):  # or values need the room
             draw_cabs(canvas, view.traffic, cell_of)
         if view.cursor and (cell := cell_of(view.state)):
+            if view.values is not None and view.played[view.state]:  # it must not hide a digit
+                cell = cell.split_horizontal(-1)[0] if cell.height > 1 else cell._replace(width=1)
             draw_frame(canvas, cell)
         canvas.title(view.title[0], f"{view.title[1]} {windows[0].more}".strip())
         canvas.footnote((view.note, canvas.look.muted))
@@ -81,7 +83,9 @@ def _windows(canvas: Canvas, view: LevelView) -> list[Window]:
     room = Canvas(max(1, half - gap), max(1, canvas.height - top), canvas.look)
     across = min(layout.columns, max(1, (room.width + 1) // NARROWEST))
     pitch = row_height(layout.rows, room.height, (room.width + 1) // across)
-    room.width = min(room.width, across * (5 * pitch // 2 + 3))  # no cell is much wider than tall
+    room.width = min(
+        room.width, across * max(8, 5 * pitch // 2 + 3)
+    )  # no cell is much wider than tall
     windows = []
     for n, slice_ in enumerate(slices):
         focus = here._replace(slice=slice_)
@@ -133,9 +137,9 @@ def _draw_slice(canvas: Canvas, window: Window, view: LevelView) -> None:
         elif not is_paving(tile) and cell.width:
             draw_sprites(canvas, cell, ground, Layer(tile))
         if label := view.labels.get(state):
-            label = label if len(label) < cell.width - 1 else label[0]
+            label = label if len(label) <= cell.width else label[0]
             ink = Ink(legible_on(look.cool), look.cool, bold=True)
-            canvas.put(cell.right - len(label) - (cell.height > 1), cell.y, label, ink)
+            canvas.put(cell.right - len(label) - (len(label) < cell.width), cell.y, label, ink)
 
 
 def _stands_out(layout: Layout, place: Place) -> bool:

@@ -21,6 +21,7 @@ class Standing(NamedTuple):
     stars: int
     terms: tuple[str, ...]  # for each number of stars, up to three
     traffic: Traffic | None
+    hinted: bool
 
 
 class ScorePanel(Panel[Standing]):
@@ -30,7 +31,8 @@ class ScorePanel(Panel[Standing]):
         if not (shown.scores or traffic):
             for y, term in enumerate(shown.terms, -len(shown.terms)):
                 canvas.line(1, y + len(shown.terms), (stars(y + 4), look.key), f" {term}")
-            canvas.footnote([("t", look.key), (" takes a hint", look.muted)])
+            offer: list[Span] = [("t", look.key), (" takes a hint", look.muted)]
+            canvas.footnote(("you have had a hint", look.muted) if shown.hinted else offer)
             return
         gap = 1 + (canvas.height > 8)
         if traffic and traffic.moving:

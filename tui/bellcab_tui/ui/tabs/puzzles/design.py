@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from bellcab.game.puzzles.design import DesignPuzzle, edits_in
+from bellcab.game.puzzles.design import BRUSHES, DesignPuzzle, edits_in
 from bellcab.runs.scenario import Scenario
 from bellcab_tui.ui.drawing.board import Picked
 from bellcab_tui.ui.keys import arrows, key
@@ -30,10 +30,7 @@ class DesignTab(LevelTab[DesignPuzzle]):
             "edit_or_go_on",
             "Lay or lift the last brush; after a win, the next level",
         ),
-        *(
-            key(KEYS[b], f"edit({b!r})", f"Use the {b} brush")
-            for b in ("wall", "hole", "ice", "coin", "floor")
-        ),
+        *(key(KEYS[b], f"edit({b!r})", f"Use the {b} brush") for b in BRUSHES),
         RUN,
         UNDO,
         *IN_ANY_LEVEL,
@@ -47,13 +44,16 @@ class DesignTab(LevelTab[DesignPuzzle]):
         self.brush = 0
 
     def view(self, view: LevelView) -> LevelView:
-        puzzle, sitting, trial = self.puzzle, self.sitting, self.sitting.trial
-        world, left = puzzle.edited(sitting.answer), puzzle.budget - edits_in(sitting.answer)
+        puzzle, playthrough, trial = self.puzzle, self.playthrough, self.playthrough.trial
+        world, left = (
+            puzzle.edited(playthrough.answer),
+            puzzle.budget - edits_in(playthrough.answer),
+        )
         labels = dict.fromkeys(puzzle.visit, "flag") | {**view.labels}
         played = ~world.model.terminal
-        title = ("Map", "" if sitting.over else f"{count(left, 'edit')} left")
+        title = ("Map", "" if playthrough.over else f"{count(left, 'edit')} left")
         view = replace(view, world=world, played=played, title=title, labels=labels)
-        if trial is None or sitting.answer != sitting.attempt.last_run:
+        if trial is None or playthrough.answer != playthrough.attempt.last_run:
             return replace(view, traffic=None)
         arrows, note = tuple(trial.policy.array.tolist()), "the agent's own arrows and values"
         return replace(view, arrows=arrows, values=trial.values, note=note)
@@ -70,14 +70,14 @@ class DesignTab(LevelTab[DesignPuzzle]):
         return "it does as asked", "with par edits", "and no hint"
 
     def worths(self) -> Worths:
-        sitting = self.sitting
-        if sitting.trial is None or sitting.answer != sitting.attempt.last_run:
+        playthrough = self.playthrough
+        if playthrough.trial is None or playthrough.answer != playthrough.attempt.last_run:
             words = "It always finds the policy that earns the most. Runs are free: space shows it."
             return Worths("The agent", words=words)
-        return self.worths_after_run(int(sitting.trial.policy.array[sitting.cursor]), "")
+        return self.worths_after_run(int(playthrough.trial.policy.array[playthrough.cursor]), "")
 
     def status(self) -> Status:
-        attempt, trial = self.sitting.attempt, self.sitting.trial
+        attempt, trial = self.playthrough.attempt, self.playthrough.trial
         if trial is None or attempt.answer != attempt.last_run:
             brush = self.puzzle.brushes[self.brush]
             return Status("Build", f": enter lays {brush} here, or lifts it. Space runs the agent.")
@@ -99,7 +99,7 @@ class DesignTab(LevelTab[DesignPuzzle]):
     def as_scenario(self) -> Scenario:
         scenario = self.puzzle.level.scenario
         return Scenario(
-            self.puzzle.edited(self.sitting.answer).spec, scenario.settings, scenario.moment
+            self.puzzle.edited(self.playthrough.answer).spec, scenario.settings, scenario.moment
         )
 
     def on_mouse_down(self) -> None:
@@ -107,37 +107,37 @@ class DesignTab(LevelTab[DesignPuzzle]):
 
     def on_picked(self, event: Picked) -> None:
         if not self._clicked:  # not a drag
-            self._clicked, self.sitting.cursor = True, event.state
+            self._clicked, self.playthrough.cursor = True, event.state
             self.action_edit(self.puzzle.brushes[self.brush])
 
     def action_move(self, down: int, right: int) -> None:
         self.move_cursor(down, right)
 
     def action_edit(self, brush: str) -> None:
-        puzzle, sitting = self.puzzle, self.sitting
+        puzzle, playthrough = self.puzzle, self.playthrough
         if brush not in puzzle.brushes:
             self.news = Status(
                 "Not changed", f": you have only {', '.join(puzzle.brushes)}.", "bad"
             )
             return
         self.brush = puzzle.brushes.index(brush)
-        self.change(partial(puzzle.toggled, sitting.answer, sitting.cursor, self.brush))
+        self.change(partial(puzzle.toggled, playthrough.answer, playthrough.cursor, self.brush))
 
     async def action_edit_or_go_on(self) -> None:
-        if self.sitting.over:
+        if self.playthrough.over:
             await self.action_next_level()
         else:
             self.action_edit(self.puzzle.brushes[self.brush])
 
     def action_hint(self) -> None:
-        if self.sitting.over:
+        if self.playthrough.over:
             return
-        self.sitting.take_hint()
-        self.hinted = self.puzzle.hint(self.sitting.answer)
+        self.playthrough.take_hint()
+        self.hinted = self.puzzle.hint(self.playthrough.answer)
         if self.hinted is None:
             self.news = Status(
                 "Hint", f": {count(self.puzzle.par, 'edit')} of yours will do.", "accent"
             )
         else:
-            self.sitting.cursor, brush = self.hinted, self.puzzle.solution[self.hinted]
+            self.playthrough.cursor, brush = self.hinted, self.puzzle.solution[self.hinted]
             self.news = Status("Hint", f": try {self.puzzle.brushes[brush]} here.", "accent")

@@ -44,7 +44,7 @@ class DialTab(LevelTab[DialPuzzle]):
 
     @property
     def mark(self) -> int:
-        return self.sitting.answer[0] if self._turned_to is None else self._turned_to
+        return self.playthrough.answer[0] if self._turned_to is None else self._turned_to
 
     def compose(self) -> ComposeResult:
         yield from super().compose()
@@ -55,7 +55,7 @@ class DialTab(LevelTab[DialPuzzle]):
         self._tried, self._turned_to = {}, None
 
     def view(self, view: LevelView) -> LevelView:
-        puzzle, trial, attempt = self.puzzle, self.sitting.trial, self.sitting.attempt
+        puzzle, trial, attempt = self.puzzle, self.playthrough.trial, self.playthrough.attempt
         found = (puzzle.breakpoint, brief(puzzle.reading(puzzle.breakpoint)))
         self.dial.shown = Marks(
             self._reading(self.mark),
@@ -63,7 +63,7 @@ class DialTab(LevelTab[DialPuzzle]):
             self.mark,
             tuple(self._tried.items()),
             puzzle.hint() if attempt.hinted else None,
-            found if self.sitting.over else None,
+            found if self.playthrough.over else None,
         )
         if trial is None or attempt.last_run is None:
             return view
@@ -79,13 +79,13 @@ class DialTab(LevelTab[DialPuzzle]):
         return "within 5 notches", "within 1 notch", super().terms()[2]
 
     def worths(self) -> Worths:
-        if self.sitting.trial is None:
+        if self.playthrough.trial is None:
             words = "Run it, and see how close the choice is at the marked cell."
             return Worths("The choice", words=words)
         return self.worths_after_run(self._choice(), "It changes its mind where the best two meet.")
 
     def status(self) -> Status:
-        attempt = self.sitting.attempt
+        attempt = self.playthrough.attempt
         if attempt.answer != attempt.last_run:
             return Status("Move your mark", ": left and right by a notch, up and down by ten.")
         side = "higher up" if self.mark < self.puzzle.breakpoint else "lower down"
@@ -96,7 +96,7 @@ class DialTab(LevelTab[DialPuzzle]):
         return [("down", "move the mark"), ("space", "run")]
 
     def hints(self) -> list[Hint]:
-        return [("down", "turn the dial")] * self.sitting.over + super().hints()
+        return [("down", "turn the dial")] * self.playthrough.over + super().hints()
 
     def as_scenario(self) -> Scenario:
         (world, gamma), scenario = self.puzzle.at(self.mark), self.puzzle.level.scenario
@@ -108,31 +108,35 @@ class DialTab(LevelTab[DialPuzzle]):
         self.action_move_mark(event.index - self.mark)
 
     def action_move_mark(self, notches: int) -> None:
-        sitting, mark = self.sitting, min(max(self.mark + notches, 0), NOTCHES)
-        if sitting.over:
-            self._turned_to, sitting.traffic, sitting.trial = mark, None, self.puzzle.trial((mark,))
+        playthrough, mark = self.playthrough, min(max(self.mark + notches, 0), NOTCHES)
+        if playthrough.over:
+            self._turned_to, playthrough.traffic, playthrough.trial = (
+                mark,
+                None,
+                self.puzzle.trial((mark,)),
+            )
         else:
-            sitting.change((mark,))
+            playthrough.change((mark,))
 
     def action_run(self) -> None:
-        self.sitting.run((self.mark,))
+        self.playthrough.run((self.mark,))
         self._tried[self.mark] = self.puzzle.world.actions[self._choice()].sign
 
     async def action_run_or_go_on(self) -> None:
-        if self.sitting.over:
+        if self.playthrough.over:
             await self.action_next_level()
         else:
             self.action_run()
 
     def action_hint(self) -> None:
-        if not self.sitting.over:
-            self.sitting.take_hint()
+        if not self.playthrough.over:
+            self.playthrough.take_hint()
             low, high = (brief(self.puzzle.reading(end)) for end in self.puzzle.hint())
             self.news = Status("Hint", f": it is between {low} and {high}.", "accent")
 
     def _choice(self) -> int:
-        assert self.sitting.trial
-        return int(self.sitting.trial.policy.array[self.puzzle.state])
+        assert self.playthrough.trial
+        return int(self.playthrough.trial.policy.array[self.puzzle.state])
 
     def _reading(self, notch: int) -> str:
         name = self.puzzle.range.name

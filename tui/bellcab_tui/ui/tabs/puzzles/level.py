@@ -9,14 +9,14 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from bellcab.errors import InputError
-from bellcab.game.puzzles.daily import share_line
 from bellcab.game.puzzles.level import campaign
+from bellcab.game.puzzles.paint import DAILY_RUNS
 from bellcab.game.puzzles.puzzle import Puzzle
 from bellcab.game.saved import Answer
 from bellcab.runs.scenario import Scenario
 from bellcab.worlds.layout import Place
+from bellcab_tui.session.playthrough import Playthrough
 from bellcab_tui.session.session import Session
-from bellcab_tui.session.sitting import Sitting
 from bellcab_tui.ui.keys import key
 from bellcab_tui.ui.tabs.puzzles.puzzles import NO_WORLD, puzzle_at
 from bellcab_tui.ui.tabs.tab import BaseTab, Hint
@@ -57,13 +57,13 @@ class LevelTab(BaseTab, Generic[P]):
         self.hinted: int | None = None  # the state that a hint points at
 
     @property
-    def sitting(self) -> Sitting:
-        assert self.app.sitting
-        return self.app.sitting
+    def playthrough(self) -> Playthrough:
+        assert self.app.playthrough
+        return self.app.playthrough
 
     @property
     def puzzle(self) -> P:
-        return cast(P, self.sitting.puzzle)
+        return cast(P, self.playthrough.puzzle)
 
     @property
     def heading(self) -> tuple[str, bool]:
@@ -86,12 +86,13 @@ class LevelTab(BaseTab, Generic[P]):
     def own_hints(self) -> list[Hint]:
         raise NotImplementedError
 
-    def worths(self) -> Worths:
-        raise NotImplementedError
+    def worths(self) -> Worths | None:
+        return None
 
     def terms(self) -> tuple[str, ...]:
         """For each star."""
-        return f"score {self.puzzle.first_star}", "score 100", "in par, no hint"
+        first = [f"score {self.puzzle.first_star}"] * (self.puzzle.first_star < 100)
+        return *first, "score 100", "in par, no hint"
 
     def rules(self) -> str:
         return odds(self.puzzle.world, self.puzzle.gamma)
@@ -105,73 +106,79 @@ class LevelTab(BaseTab, Generic[P]):
         self.news = self.hinted = None
 
     def left(self) -> None:
-        self.sitting.skip()
+        self.playthrough.skip()
 
     def takes(self, key: events.Key) -> bool:
-        moving, self.news = self.sitting.moving, None
-        self.sitting.skip()
+        moving, self.news = self.playthrough.moving, None
+        self.playthrough.skip()
         return moving and key.key not in ("q", "ctrl+c", "ctrl+z")
 
     def on_mouse_down(self) -> None:
         self.news = None
-        self.sitting.skip()
+        self.playthrough.skip()
 
     def catch_up(self) -> Status:
-        sitting, puzzle = self.sitting, self.puzzle
+        playthrough, puzzle = self.playthrough, self.puzzle
         labels = {} if self.hinted is None else {self.hinted: "hint"}
-        bare = LevelView(puzzle.world, puzzle.played, sitting.cursor, ("Map", ""), labels=labels)
-        view = self.view(replace(bare, traffic=sitting.traffic))
-        if sitting.moving:
+        bare = LevelView(
+            puzzle.world, puzzle.played, playthrough.cursor, ("Map", ""), labels=labels
+        )
+        view = self.view(replace(bare, traffic=playthrough.traffic))
+        if playthrough.moving:
             view = replace(view, cursor=False, values=view.values if view.fog else None, note="")
         self.board.shown, self.card.card, self.score.shown = view, self._card(), self._standing()
-        self.worth.shown = CABS if sitting.moving else self.worths()
-        if sitting.moving:
+        self.worth.shown = CABS if playthrough.moving else self.worths()
+        if playthrough.moving:
             return Status("A hundred cabs are out", ", in the true proportions. Any key skips.")
         if self.news:
             return self.news
-        return result(puzzle, sitting.attempt, self.UNIT) if sitting.over else self.status()
+        return result(puzzle, playthrough.attempt, self.UNIT) if playthrough.over else self.status()
 
     def hints(self) -> list[Hint]:
-        if self.sitting.over:
+        if self.playthrough.over:
             return [("enter", "next"), ("s", "Solve"), ("r", "again"), ("escape", "levels")]
         return [*self.own_hints(), ("escape", "levels"), ("t", "hint"), ("r", "again")]
 
     def change(self, make: Callable[[], Answer]) -> bool:
         """Change the answer, unless the level is over or does not allow it, which is then said."""
         try:
-            if not self.sitting.over:
-                self.sitting.change(make())
+            if not self.playthrough.over:
+                self.playthrough.change(make())
         except InputError as error:
             self.news = Status("Not changed", f": {error}.", "bad")
         return self.news is None
 
     def move_cursor(self, down: int, right: int) -> None:
         layout = self.puzzle.layout
-        slice_, row, column = layout.locate(self.sitting.cursor)
+        slice_, row, column = layout.locate(self.playthrough.cursor)
         if 0 <= row + down < layout.rows and 0 <= column + right < layout.columns:
-            self.sitting.cursor = layout.state_at(Place(slice_, row + down, column + right))
+            self.playthrough.cursor = layout.state_at(Place(slice_, row + down, column + right))
 
     def worths_after_run(self, chosen: int, words: str) -> Worths:
         """For the cursor's cell."""
-        trial, state = self.sitting.trial, self.sitting.cursor
+        trial, state = self.playthrough.trial, self.playthrough.cursor
         assert trial
         if trial.world.model.terminal[state] or not self.puzzle.played[state]:
-            return Worths("This cell", words="No cab has a choice to make here.")
-        q = trial.worths[:, state]
+            return Worths(
+                "This cell", words="No cab ever has a choice to make here, so it needs no arrow."
+            )
+        q = trial.q[:, state]
         return Worths("Each arrow's worth", trial.world.actions, tuple(q.tolist()), chosen, words)
 
     def action_run(self) -> None:
         self.hinted = None
-        self.sitting.run()
-        if not self.puzzle.played[self.sitting.cursor]:  # such as the exit: there is nothing to see
-            self.sitting.cursor = self.puzzle.state
+        self.playthrough.run()
+        if not self.puzzle.played[
+            self.playthrough.cursor
+        ]:  # such as the exit: there is nothing to see
+            self.playthrough.cursor = self.puzzle.state
 
     def action_undo(self) -> None:
-        if not (self.sitting.over or self.sitting.undo()):
+        if not (self.playthrough.over or self.playthrough.undo()):
             self.news = Status("Not changed", ": there is nothing to undo.", "bad")
 
     def action_start_again(self) -> None:
-        self.sitting.start_again()
+        self.playthrough.start_again()
         self.entered()
 
     async def action_next_level(self) -> None:
@@ -184,8 +191,11 @@ class LevelTab(BaseTab, Generic[P]):
         def opened() -> None:
             self.app.call_next(self.app.main.action_show_tab, "solve")
 
-        if not self.sitting.over:  # Solve has the answer
-            self.sitting.take_hint()
+        if self.puzzle.level.day and not (self.playthrough.over or self.playthrough.practice):
+            self.news = Status("Not yet", ": Solve would give the daily away.", "bad")
+            return
+        if not self.playthrough.over:  # Solve has the answer
+            self.playthrough.take_hint()
         self.app.open(self.as_scenario(), may_import=False, opened=opened)
 
     def _number(self) -> int:
@@ -195,30 +205,30 @@ class LevelTab(BaseTab, Generic[P]):
         )
 
     def _card(self) -> Card:
-        sitting, level, number = self.sitting, self.puzzle.level, self._number()
-        title = f"{number} · " * bool(number) + level.title + " · practice" * sitting.practice
-        if not sitting.over:
+        playthrough, level, number = self.playthrough, self.puzzle.level, self._number()
+        title = f"{number} · " * bool(number) + level.title + " · practice" * playthrough.practice
+        if not playthrough.over:
             return Card(title, level.brief, self.rules())
         onward = ("enter", "next level" if number else "the levels", "next_level")
         links = [onward, ("s", "this map in Solve", "solve"), ("r", "play again", "start_again")]
-        idea = level.idea or "No answer does better than yours: it is optimal."
-        if level.day and not sitting.practice:
-            self.app.share_line = line = share_line(level.day, sitting.attempt)
+        idea = level.idea or "Nothing does better than your answer."
+        if level.day and not playthrough.practice:
+            line = playthrough.share_line
             idea, links = f"{line}   {idea}", [("c", "copy the line", "copy"), *links]
         return Card(
-            f"{stars(self.puzzle.stars(sitting.attempt))} {title}", idea, "", tuple(links), True
+            f"{stars(self.puzzle.stars(playthrough.attempt))} {title}", idea, "", tuple(links), True
         )
 
     def _standing(self) -> Standing:
-        sitting, puzzle = self.sitting, self.puzzle
-        scores = sitting.attempt.scores
-        runs = (
-            f"{'Guess' if self.UNIT == 'guess' else 'Run'} {len(scores)}"
-            + " of 6" * bool(puzzle.level.day)
-            if scores
-            else "Stars"
+        playthrough, puzzle = self.playthrough, self.puzzle
+        scores = playthrough.attempt.scores
+        runs = f"Run {len(scores)}" + f" of {DAILY_RUNS}" * bool(puzzle.level.day)
+        par = (
+            f"par {puzzle.par}"
+            if scores and self.UNIT == "run"
+            else f"par {count(puzzle.par, self.UNIT)}"
         )
-        par = f"par {count(puzzle.par, self.UNIT)}"
+        title, earned = (runs if scores else "Stars", par), puzzle.stars(playthrough.attempt)
         return Standing(
-            (runs, par), scores, puzzle.stars(sitting.attempt), self.terms(), sitting.traffic
+            title, scores, earned, self.terms(), playthrough.traffic, playthrough.attempt.hinted
         )

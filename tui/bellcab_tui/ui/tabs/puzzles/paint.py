@@ -48,19 +48,19 @@ class PaintTab(LevelTab[PaintPuzzle]):
         self.pen_down = self.puzzle.arrows_used(self.puzzle.obvious) > 0  # else it is to be mended
 
     def view(self, view: LevelView) -> LevelView:
-        puzzle, sitting = self.puzzle, self.sitting
-        before = sitting.attempt.last_run or puzzle.first_answer
-        fresh = frozenset(np.flatnonzero(np.not_equal(sitting.answer, before)).tolist())
-        detail = "" if sitting.over else "pen down" if self.pen_down else "pen up"
+        puzzle, playthrough = self.puzzle, self.playthrough
+        before = playthrough.attempt.last_run or puzzle.first_answer
+        fresh = frozenset(np.flatnonzero(np.not_equal(playthrough.answer, before)).tolist())
+        detail = "" if playthrough.over else "pen down" if self.pen_down else "pen up"
         if puzzle.most_arrows and detail:
-            left = puzzle.most_arrows - puzzle.arrows_used(sitting.answer)
+            left = puzzle.most_arrows - puzzle.arrows_used(playthrough.answer)
             detail += f" · {count(left, 'arrow')} left"
         whose = "to the best driver" if self.puzzle.fog else "in your last run"
         labels = dict.fromkeys(np.flatnonzero(puzzle.locked).tolist(), "lock") | {**view.labels}
         return replace(
             view,
             title=("Map", detail),
-            arrows=sitting.answer,
+            arrows=playthrough.answer,
             fresh=fresh,
             values=self._values,
             labels=labels,
@@ -72,21 +72,20 @@ class PaintTab(LevelTab[PaintPuzzle]):
         return odds(self.puzzle.world, self.puzzle.gamma, "tiles" * self._foggy)
 
     def worths(self) -> Worths:
-        sitting = self.sitting
+        playthrough = self.playthrough
         if self._foggy:
             return Worths("In fog", words="The numbers are exact. Which neighbour is worth most?")
-        if sitting.trial is None:
+        if playthrough.trial is None:
             words = "In a cell with no arrow, a cab acts at random. After a run you will see here "
             return Worths("This cell", words=words + "what each arrow is worth.")
         words = "…if cabs took it once, and then drove as in your last run."
-        worths = self.worths_after_run(sitting.answer[sitting.cursor], words)
+        worths = self.worths_after_run(playthrough.answer[playthrough.cursor], words)
         return worths._replace(clickable=True)
 
     def status(self) -> Status:
-        attempt = self.sitting.attempt
+        attempt = self.playthrough.attempt
         if attempt.answer == attempt.last_run:
-            look = "Enter lifts the pen, to look" if self.pen_down else "Look"
-            advice = "Look again." if self._foggy else f"{look} for a cell with a better arrow."
+            advice = "Look for better arrows" + "; enter lifts the pen" * self.pen_down + "."
             return after_run(attempt, advice)
         if self.pen_down:
             return Status("Pen down", ": an arrow key paints and moves. Space sends out the cabs.")
@@ -99,7 +98,7 @@ class PaintTab(LevelTab[PaintPuzzle]):
         return [moving, pen, ("space", "run"), *acts, *[("tab", "map")] * bool(acts), ("u", "undo")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "copy" or bool(self.sitting.over and self.puzzle.level.day)
+        return action != "copy" or bool(self.playthrough.over and self.puzzle.level.day)
 
     def on_mouse_down(self) -> None:
         self._dragged = None
@@ -115,14 +114,18 @@ class PaintTab(LevelTab[PaintPuzzle]):
         ):
             down, right = there.row - here.row, there.column - here.column
             way = (int(np.sign(down)), 0) if abs(down) > abs(right) else (0, int(np.sign(right)))
-            self.sitting.cursor = last
+            self.playthrough.cursor = last
             self.action_paint_here(self._heading_for(way))
             self.move_cursor(*way)
-            last = self.sitting.cursor
-        self._dragged = self.sitting.cursor = event.state
+            last = self.playthrough.cursor
+        self._dragged = self.playthrough.cursor = event.state
 
     def action_arrow(self, down: int, right: int) -> None:
-        if self.pen_down and not self.sitting.over and self.puzzle.paintable[self.sitting.cursor]:
+        if (
+            self.pen_down
+            and not self.playthrough.over
+            and self.puzzle.paintable[self.playthrough.cursor]
+        ):
             self._paint_and_follow(self._heading_for((down, right)))
         else:
             self.move_cursor(down, right)
@@ -132,58 +135,64 @@ class PaintTab(LevelTab[PaintPuzzle]):
 
     def action_paint_key(self, key: str) -> None:
         for number, action in enumerate(self.puzzle.world.actions):
-            if action.key == key and not self.sitting.over:
+            if action.key == key and not self.playthrough.over:
                 self._paint_and_follow(number)
 
     def action_paint_here(self, action: int) -> bool:
-        sitting = self.sitting
-        return self.change(partial(self.puzzle.painted, sitting.answer, sitting.cursor, action))
+        playthrough = self.playthrough
+        return self.change(
+            partial(self.puzzle.painted, playthrough.answer, playthrough.cursor, action)
+        )
 
     def action_clear(self) -> None:
-        self.action_paint_here(self.puzzle.first_answer[self.sitting.cursor])
+        self.action_paint_here(self.puzzle.first_answer[self.playthrough.cursor])
 
     async def action_pen(self) -> None:
         self.pen_down = not self.pen_down
-        if self.sitting.over:
+        if self.playthrough.over:
             await self.action_next_level()
 
     def action_next_map(self) -> None:
         layout = self.puzzle.layout
-        here, slices = layout.locate(self.sitting.cursor), slices_of(layout, self.puzzle.played)
+        here, slices = layout.locate(self.playthrough.cursor), slices_of(layout, self.puzzle.played)
         after = next((each for each in slices if each > here.slice), slices[0])
-        self.sitting.cursor = layout.state_at(here._replace(slice=after))
+        self.playthrough.cursor = layout.state_at(here._replace(slice=after))
 
     def action_hint(self) -> None:
-        if self.sitting.over:
+        if self.playthrough.over:
             return
-        self.sitting.take_hint()
-        self.hinted = self.puzzle.hint(self.sitting.answer)
+        self.playthrough.take_hint()
+        self.hinted = self.puzzle.hint(self.playthrough.answer)
         if self.hinted is None:
             self.news = Status("Hint", ": nothing is lost anywhere. Run it.", "accent")
         else:
-            self.sitting.cursor = self.hinted
-            self.news = Status("Hint", ": this is the cell in which you lose the most.", "accent")
+            self.playthrough.cursor = self.hinted
+            best = self.puzzle.world.actions[
+                self.puzzle.problem.optimum.policy.array[self.hinted]
+            ].name
+            words = f": you lose the most here. Once the rest is right, {best} is best."
+            self.news = Status("Hint", words, "accent")
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self.app.share_line)
+        self.app.copy_to_clipboard(self.playthrough.share_line)
         self.news = Status("Copied", ", if your terminal allows it. It is printed when you quit.")
 
     @property
     def _foggy(self) -> bool:
-        return self.puzzle.fog and not self.sitting.over
+        return self.puzzle.fog and not self.playthrough.over
 
     @property
     def _values(self) -> Floats | None:
         if self.puzzle.fog:
             return self.puzzle.problem.optimum.values
-        return self.sitting.trial.values if self.sitting.trial else None
+        return self.playthrough.trial.values if self.playthrough.trial else None
 
     def _heading_for(self, way: tuple[int, int]) -> int:
         return [action.heading for action in self.puzzle.world.actions].index(way)
 
     def _paint_and_follow(self, action: int) -> None:
         """The cursor goes where the cab is meant to, and on through any jump."""
-        puzzle, state = self.puzzle, self.sitting.cursor
+        puzzle, state = self.puzzle, self.playthrough.cursor
         if not self.action_paint_here(action) and not puzzle.locked[state]:
             return
         for _ in puzzle.played:
@@ -192,4 +201,4 @@ class PaintTab(LevelTab[PaintPuzzle]):
                 state = after
             if done or puzzle.paintable[state] or not puzzle.played[state]:
                 break
-        self.sitting.cursor = state
+        self.playthrough.cursor = state

@@ -17,7 +17,6 @@ from bellcab_tui.ui.tabs.tab import Hint
 from bellcab_tui.ui.widgets.inspector import Inspector
 from bellcab_tui.ui.widgets.level import LevelView
 from bellcab_tui.ui.widgets.scene import Scene
-from bellcab_tui.ui.widgets.score import Worths
 from bellcab_tui.wording.narration import Status
 from bellcab_tui.wording.questions import prompt
 
@@ -43,20 +42,19 @@ class PredictTab(LevelTab[PredictPuzzle]):
 
     def compose(self) -> ComposeResult:
         yield self.card
-        side = Vertical(self.score, self.worth, self.inspector, classes="side")
-        yield Horizontal(self.board, side)
+        yield Horizontal(self.board, Vertical(self.inspector, classes="side"))
 
     def entered(self) -> None:
         super().entered()
         self.answering, self._wrong = Answering(self.puzzle.world, self.puzzle.ask), ""
 
     def takes(self, key: events.Key) -> bool:
-        return not self.sitting.over and self.answering.take(key.key, key.character or "")
+        self.news = None
+        return not self.playthrough.over and self.answering.take(key.key, key.character or "")
 
     def view(self, view: LevelView) -> LevelView:
-        puzzle, over = self.puzzle, self.sitting.over
+        puzzle, over = self.puzzle, self.playthrough.over
         hidden = None if over else puzzle.ask
-        self.set_class(over or self.sitting.attempt.hinted, "-backup")
         self.inspector.shown = Scene(
             puzzle.world, puzzle.problem, puzzle.snapshot, puzzle.state, hidden=hidden
         )
@@ -69,15 +67,6 @@ class PredictTab(LevelTab[PredictPuzzle]):
             note="each cell's worth to the best driver",
         )
 
-    def terms(self) -> tuple[str, ...]:
-        return "the right answer", "first guess, no hint"
-
-    def worths(self) -> Worths:
-        words = (
-            "A cell is worth what its best move pays, plus what is left of the next cell's worth."
-        )
-        return Worths("How", words=words)
-
     def status(self) -> Status:
         return prompt(self.answering, self.puzzle.question, self._wrong)
 
@@ -85,16 +74,24 @@ class PredictTab(LevelTab[PredictPuzzle]):
         return [("enter", "answer")]
 
     async def action_answer(self) -> None:
-        if self.sitting.over:
+        if self.playthrough.over:
             await self.action_next_level()
         elif (guess := self.answering.guess()) is not None:
-            self.sitting.change(RIGHT if self.puzzle.question.is_right(guess) else WRONG)
-            self.sitting.judge()
+            self.playthrough.change(RIGHT if self.puzzle.question.is_right(guess) else WRONG)
+            self.playthrough.judge()
             self._wrong, self.answering = (
                 self.answering.text,
                 Answering(self.puzzle.world, self.puzzle.ask),
             )
 
     def action_hint(self) -> None:
-        if not self.sitting.over:
-            self.sitting.take_hint()
+        if not self.playthrough.over:
+            self.playthrough.take_hint()
+            backup, actions = self.puzzle.question.backup, self.puzzle.world.actions
+            best, worst = (actions[int(a)].name for a in (backup.q.argmax(), backup.q.argmin()))
+            words = (
+                f": the best move is {best}."
+                if self.puzzle.ask == "value"
+                else f": it is not {worst}."
+            )
+            self.news = Status("Hint", words, "accent")

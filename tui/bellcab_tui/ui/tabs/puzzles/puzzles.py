@@ -67,27 +67,29 @@ class PuzzlesTab(BaseTab):
 
     def entered(self) -> None:
         """At the level that was last open, or else at the first that is not yet won."""
-        self.app.keeper.refresh()
-        names, sitting = list(campaign()), self.app.sitting
-        if sitting and (sitting.puzzle.level.day or sitting.puzzle.level.name in names):
-            self.chosen = [*names, sitting.puzzle.level.name].index(sitting.puzzle.level.name)
+        self.app.store.refresh()
+        names, playthrough = list(campaign()), self.app.playthrough
+        if playthrough and (playthrough.puzzle.level.day or playthrough.puzzle.level.name in names):
+            self.chosen = [*names, playthrough.puzzle.level.name].index(
+                playthrough.puzzle.level.name
+            )
         else:
             self.chosen = next(
                 (n for n, e in enumerate(self._entries()) if e.stars < 2), len(names)
             )
 
     def catch_up(self) -> Status:
-        puzzle, keeper = puzzle_at(self.chosen), self.app.keeper
+        puzzle, store = puzzle_at(self.chosen), self.app.store
         level = puzzle.level
-        record = keeper.record_of(level.name, level.day)
+        record = store.record_of(level.name, level.day)
         self.levels.shown = self._entries(), self.chosen
         self.card.card = Card(level.title, level.brief)
         fog, title = bool(level.terms.get("fog")), (level.title, KINDS[level.kind])
         self.board.shown = LevelView(
             puzzle.world, puzzle.played, puzzle.state, title, False, fog=fog
         )
-        if keeper.trouble:
-            return Status("Progress is not being saved", f": {keeper.trouble}.", "bad")
+        if store.trouble:
+            return Status("Progress is not being saved", f": {store.trouble}.", "bad")
         if record.attempt and not record.attempt.won and record.attempt != puzzle.attempt():
             return Status("Unfinished", ": enter goes on from where you left it.", "accent")
         if record.best is None:
@@ -120,7 +122,7 @@ class PuzzlesTab(BaseTab):
         await self.app.play(daily(date.today()))
 
     def _entries(self) -> tuple[Entry, ...]:
-        record_of, today = self.app.keeper.record_of, date.today()
+        record_of, today = self.app.store.record_of, date.today()
         levels = (
             Entry(level.chapter, str(n), level.title, record_of(name, "").stars)
             for n, (name, level) in enumerate(campaign().items(), 1)

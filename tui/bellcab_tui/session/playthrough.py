@@ -2,18 +2,19 @@
 
 from msgspec import structs
 
+from bellcab.game.puzzles.daily import share_line
 from bellcab.game.puzzles.fleet import fleet_of
 from bellcab.game.puzzles.puzzle import Puzzle, Trial
 from bellcab.game.saved import Answer, Attempt, Record
-from bellcab_tui.session.keeper import Keeper
+from bellcab_tui.session.progress_store import ProgressStore
 from bellcab_tui.session.traffic import FRAME, Traffic
 from bellcab_tui.session.worker import Alarm, Host
 
 
-class Sitting:
-    def __init__(self, host: Host, keeper: Keeper, puzzle: Puzzle) -> None:
-        self.host, self.keeper, self.puzzle, level = host, keeper, puzzle, puzzle.level
-        self.attempt = puzzle.attempt(keeper.record_of(puzzle.name, level.day).attempt)
+class Playthrough:
+    def __init__(self, host: Host, store: ProgressStore, puzzle: Puzzle) -> None:
+        self.host, self.store, self.puzzle, level = host, store, puzzle, puzzle.level
+        self.attempt = self._saved_attempt()
         if self.attempt.won and not level.day:
             self.attempt = puzzle.attempt()
         last_run = self.attempt.last_run
@@ -37,6 +38,12 @@ class Sitting:
         """Won, or out of runs; and the cabs have stopped."""
         return self.puzzle.is_over(self.attempt) and not self.moving
 
+    @property
+    def share_line(self) -> str:
+        """Of a daily that is over; otherwise empty."""
+        day, saved = self.puzzle.level.day, self._saved_attempt()
+        return share_line(day, saved) if day and self.puzzle.is_over(saved) else ""
+
     def change(self, answer: Answer) -> None:
         if answer != self.answer:
             self._before.append((self.answer, self.cursor))
@@ -53,15 +60,20 @@ class Sitting:
         self._keep(structs.replace(self.attempt, hinted=True))
 
     def start_again(self) -> None:
-        """A daily keeps the runs that it has used, until it is over."""
-        self.practice |= self.over and bool(self.puzzle.level.day)
+        """Runs and hints stay spent until the level is over."""
+        if self.over:
+            self.practice = bool(self.puzzle.level.day)
+            self.trial, self.traffic, self._before = None, None, []
+            self._keep(self.puzzle.attempt())
         self.change(self.puzzle.first_answer)
         self.cursor = self.puzzle.state
-        if self.practice or not self.puzzle.level.day:
-            self.trial = self.traffic = None
-            self._keep(self.puzzle.attempt())
 
     def judge(self, answer: Answer | None = None) -> Trial:
+        if self.puzzle.level.day and not self.practice:  # another copy may have used some runs
+            self.store.refresh()
+            saved = self._saved_attempt()
+            if len(saved.scores) > len(self.attempt.scores):
+                self.attempt = structs.replace(saved, answer=self.answer)
         self.trial = trial = self.puzzle.trial(answer or self.answer)
         self._keep(self.puzzle.after_run(self.attempt, trial))
         return trial
@@ -73,6 +85,10 @@ class Sitting:
     def skip(self) -> None:
         if self.traffic:
             self._show(Traffic(self.traffic.fleet, self.traffic.last_frame))
+
+    def _saved_attempt(self) -> Attempt:
+        puzzle = self.puzzle
+        return puzzle.attempt(self.store.record_of(puzzle.name, puzzle.level.day).attempt)
 
     def _show(self, traffic: Traffic) -> None:
         def advance() -> None:
@@ -89,4 +105,4 @@ class Sitting:
         changed, self.attempt, level = attempt != self.attempt, attempt, self.puzzle.level
         if changed and not self.practice:
             record = Record(self.puzzle.stars(attempt), max(attempt.scores, default=None), attempt)
-            self.keeper.keep_record(self.puzzle.name, level.day, record)
+            self.store.keep_record(self.puzzle.name, level.day, record)

@@ -4,7 +4,7 @@ from bellcab.game.saved import FORMAT, NO_PROGRESS, Progress, Record, load_progr
 from bellcab_tui.session.worker import Host, Worker
 
 
-class Keeper:
+class ProgressStore:
     def __init__(self, host: Host, saver: Worker) -> None:
         self.host, self.saver = host, saver
         self.trouble = ""  # why nothing is being saved
