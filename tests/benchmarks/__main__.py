@@ -12,7 +12,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1]))  # for `support`
 
 # A child's peak memory starts from its parent's, so the commands go first, while this is small.
-PARTS = ("commands", "screen", "editing", "puzzles", "solvers", "tasks")
+PARTS = ("commands", "screen", "editing", "puzzles", "solvers", "families", "tasks")
 
 print(
     f"{platform.platform(terse=True)}, {os.cpu_count()} cores, Python {platform.python_version()}\n"

@@ -11,7 +11,9 @@ the transitions that way, P = earlier + later, and the two sweeps of a policy ar
     in place:     v' = r + γ·later·v + γ·earlier·v'
 """
 
+import math
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -23,6 +25,7 @@ from bellcab.mdp.policy import Policy
 from bellcab.progress import tick
 from bellcab.solving.problem import Problem
 
+LEVEL_COST = 150  # the outcomes that a plain loop gets through in the time of one level
 Update: TypeAlias = Callable[[Dynamics, Floats, float], Floats]  # given old values and γ
 
 
@@ -58,10 +61,18 @@ def sweep_model(problem: Problem, values: Floats, update: Update) -> Floats:
     # A maximum is not linear. But states that wait for the same earlier ones can go together.
     if "levels" not in problem.prepared:
         problem.prepared["levels"] = _prepare_levels(model)
+    if isinstance(problem.prepared["levels"], _Listed):
+        return problem.prepared["levels"].sweep(values, problem.gamma)
     both = np.concatenate([values, values])  # the new values, and then the old
     for level in problem.prepared["levels"]:
         both[level.states] = update(level, both, problem.gamma)
     return both[: len(values)].copy()
+
+
+def step_cost(problem: Problem) -> int:
+    """About how long its last kind of sweep takes, in outcomes of a vectorised one."""
+    outcomes, levels = len(problem.model.next_state), problem.prepared.get("levels", ())
+    return 100 * outcomes if isinstance(levels, _Listed) else outcomes + 8_000 * len(levels)
 
 
 def _prepare_chain(problem: Problem, policy: Policy) -> _PreparedChain:
@@ -90,17 +101,42 @@ class _Level(NamedTuple):
         return np.asarray((self.transitions @ values).reshape(self.rewards.shape))
 
 
-def _prepare_levels(model: Model) -> list[_Level]:
+class _Listed:
+    """A model in plain lists. Where states wait in single file, the loop itself is quickest."""
+
+    def __init__(self, model: Model) -> None:
+        moves, n, rewards = model.transitions, model.n_states, model.rewards.ravel().tolist()
+        entries = list(zip(moves.data.tolist(), moves.indices.tolist(), strict=True))
+        rows = [entries[start:stop] for start, stop in pairwise(moves.indptr.tolist())]
+        self.states = [list(zip(rewards[s::n], rows[s::n], strict=True)) for s in range(n)]
+
+    def sweep(self, values: Floats, gamma: float) -> Floats:
+        v = values.tolist()
+        for state, actions in enumerate(self.states):
+            best = -math.inf
+            for reward, outcomes in actions:
+                ahead = 0.0
+                for chance, after in outcomes:
+                    ahead += chance * v[after]
+                if (q := reward + gamma * ahead) > best:
+                    best = q
+            v[state] = best
+        return np.array(v)
+
+
+def _prepare_levels(model: Model) -> list[_Level] | _Listed:
     n, whole = model.n_states, model.transitions
     to_earlier = _leads_to_earlier(whole)
     columns = np.where(to_earlier, whole.indices, whole.indices + n)
     split = scipy.sparse.csr_array((whole.data, columns, whole.indptr), (whole.shape[0], 2 * n))
     earlier = _entries(whole, to_earlier)
     waiting = np.diff(earlier.indptr).reshape(-1, n).sum(axis=0)
-    readers, levels = earlier.T.tocsr(), []
+    readers, levels = earlier.T.tocsr(), list[_Level]()
     ready = np.flatnonzero(waiting == 0)
     while len(ready):
         tick("ordering the states")
+        if len(levels) * LEVEL_COST > whole.nnz + 3 * whole.shape[0]:
+            return _Listed(model)
         levels.append(_Level(ready, model.rewards[:, ready], split[model.rows_of(ready)]))
         states, served = np.unique(readers[ready].indices % n, return_counts=True)
         waiting[states] -= served

@@ -21,7 +21,7 @@ Evaluate: TypeAlias = Callable[[Chain], Floats]
 
 class ExactResult(NamedTuple):
     values: Floats  # (S,)
-    q: Floats  # (A, S)
+    q: Floats | None  # (A, S), if it came for free
     policy: Deterministic
     error: Floats | float = 0.0  # by state: how far the value may be out, rounding apart
 

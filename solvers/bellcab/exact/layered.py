@@ -17,7 +17,7 @@ import scipy
 
 from bellcab.mdp.arrays import Floats, Ints, Mask, Sparse, largest
 from bellcab.mdp.bellman import ROUNDING
-from bellcab.mdp.graph import routes_to
+from bellcab.mdp.graph import distances_to, routes_to
 from bellcab.progress import tick
 
 WINDOW = 8  # pairs of layers
@@ -37,17 +37,36 @@ def value_floor(rewards: Floats, gamma: float) -> float:
     return min(0.0, float(rewards.max(axis=0).min())) / (1 - gamma)
 
 
+def episode_bound(rewards: Floats, ending: Floats, totals: Floats) -> float | None:
+    """If every step costs something, the most expected steps that these totals allow."""
+    cost = -rewards.max(where=ending == 0, initial=-np.inf)
+    if not (0 < cost < np.inf and np.isfinite(totals).all()):
+        return None
+    prize = ((rewards + cost)[ending > 0] / ending[ending > 0]).max(initial=0.0)
+    return max(1.0, float((prize + largest(totals)) / cost))
+
+
 def layered_values(
-    transitions: Sparse, rewards: Floats, ending: Floats, goals: Mask, gamma: float
+    transitions: Sparse,
+    rewards: Floats,
+    ending: Floats,
+    goals: Mask,
+    gamma: float,
+    longest: float | None = None,
 ) -> Estimate | None:
-    """The optimal values, or None if this method cannot vouch for them."""
+    """The optimal values, or None if this method cannot vouch for them.
+
+    `longest` bounds the expected length of an episode, if that is known.
+    """
     n = len(goals)
     cost = -rewards.max(where=ending == 0, initial=-np.inf) if gamma == 1 else 0.0
-    if gamma == 1 and not 0 < cost < np.inf:
+    if gamma == 1 and not (longest or 0 < cost < np.inf):
         return None  # unless every step costs something, nothing bounds an episode's length
     if 1 - 1 / LONGEST < gamma < 1:
         return None
-    layers = _layers(transitions, goals)
+    layers = _layers(
+        transitions, goals, np.zeros(0) if longest else _delays(rewards, ending, goals, gamma, cost)
+    )
     if len(layers) > n // 16:
         return None  # a corridor: too little to do in each layer
     best = rewards.max(axis=0)
@@ -56,11 +75,10 @@ def layered_values(
     def horizon(values: Floats) -> float:
         if gamma < 1:
             return 1 / (1 - gamma)
-        prize = ((rewards + cost)[ending > 0] / ending[ending > 0]).max(initial=0.0)
-        return max(1.0, float((prize + largest(values)) / cost))
+        return longest or episode_bound(rewards, ending, values) or np.inf
 
     # From below, no action is ever taken on the strength of a value that is still a guess.
-    floor = value_floor(rewards, gamma) if gamma < 1 else min(0, best.min()) * 4 * len(layers)
+    floor = value_floor(rewards, gamma) if gamma < 1 else min(0.0, best.min()) * 4 * len(layers)
     sweeper = _Sweeper(transitions, rewards, gamma, layers, floor)
     steps, start, window = horizon(np.array([floor])), 0, WINDOW
     while steps <= LONGEST and sweeper.slide(start, window, allowed / steps / 2):
@@ -74,8 +92,23 @@ def layered_values(
     return None
 
 
-def _layers(transitions: Sparse, goals: Mask) -> list[Ints]:
+def _delays(rewards: Floats, ending: Floats, goals: Mask, gamma: float, cost: float) -> Floats:
+    """For each goal, about how many steps from the best prize its own would be worth."""
+    pay, chance = rewards[:, goals], ending[:, goals]
+    prizes = np.divide(pay, chance, out=np.full(pay.shape, -np.inf), where=chance > 0).max(axis=0)
+    if gamma == 1:
+        return np.asarray((prizes.max(initial=-np.inf) - prizes) / cost)
+    above = (prizes - value_floor(rewards, gamma)).clip(1e-300)
+    return np.asarray(np.log(above.max(initial=1e-300) / above) / -np.log(max(gamma, 0.01)))
+
+
+def _layers(transitions: Sparse, goals: Mask, delays: Floats) -> list[Ints]:
     """States by distance from a goal, then those that reach none; an even number of layers."""
+    if delays.max(initial=0) > WINDOW:  # a lesser goal's neighbours wait for the best one's news
+        depth = distances_to(goals, (0.8 * delays).round(), transitions)
+        order: Ints = np.argsort(depth, kind="stable").astype(np.int32)
+        layers = np.split(order, np.flatnonzero(depth[order][1:] != depth[order][:-1]) + 1)
+        return layers + [order[:0]] * (len(layers) % 2)
     order, toward = routes_to(goals, transitions)
     place = np.full(len(goals) + 1, -1)
     place[order] = np.arange(len(order))

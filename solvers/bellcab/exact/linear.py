@@ -8,15 +8,22 @@ The usual form needs 1 − Σ p, which loses a leak that is smaller than roundin
 factorisation loses it again in each pivot, so its error grows with the length of an episode.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import scipy
 
+from bellcab.exact.krylov import solve_iteratively
 from bellcab.mdp.arrays import Floats, Mask, Sparse
+from bellcab.mdp.graph import is_well_connected
 from bellcab.mdp.model import Chain
 from bellcab.progress import tick
 
 SHORT = 2e3  # expected steps, up to which an LU is accurate as it is
 LONG = 1e12  # and up to which refining makes it so
+ITERABLE = 1e8  # and up to which iteration gives seven digits
+NARROW = 40  # diagonals, up to which a banded LU beats a sparse one
 DENSE_FROM = 0.05  # the share of entries that are filled
 MOST_ENTRIES = 40_000_000
 
@@ -31,9 +38,10 @@ def solve_directly(chain: Chain, gamma: float) -> Floats:
 
     At γ = 1 the chain must be sure to end.
     """
+    if is_well_connected(chain.transitions) and (found := _by_iteration(chain, gamma)) is not None:
+        return found
     if not has_long_horizon(gamma):
-        identity = scipy.sparse.eye_array(len(chain.rewards), format="csr")
-        return np.asarray(_factorise(identity - gamma * chain.transitions).solve(chain.rewards))
+        return factorised(chain.transitions, gamma)(chain.rewards)
     leak = chain.ending + (1 - gamma) * chain.transitions.sum(axis=1)
     moves = _off_diagonal(gamma * chain.transitions)
     with np.errstate(all="ignore"):
@@ -41,6 +49,44 @@ def solve_directly(chain: Chain, gamma: float) -> Floats:
         if values is None:
             values = _by_elimination(moves, leak, chain.rewards)
     return np.where(np.isfinite(values), values, np.nan)
+
+
+def factorised(moves: Sparse, gamma: float) -> Callable[[Floats], Floats]:
+    """From r to v, by an LU of the kind that suits the matrix, which may be a plain array."""
+    n = moves.shape[0]
+    if isinstance(moves, np.ndarray):
+        return partial(scipy.linalg.lu_solve, scipy.linalg.lu_factor(np.eye(n) - gamma * moves))
+    if not is_narrow(moves):
+        return partial(_factorise(scipy.sparse.eye_array(n, format="csr") - gamma * moves).solve)
+    # The transpose's columns are dominant, so LAPACK does not pivot, and tiny values stay accurate.
+    rows = np.repeat(np.arange(n), np.diff(moves.indptr))
+    offsets = moves.indices - rows
+    below, above = max(0, offsets.max(initial=0)), max(0, -offsets.min(initial=0))
+    bands = np.zeros((2 * below + above + 1, n), order="F")
+    bands[below + above + offsets, rows] = -gamma * moves.data
+    bands[below + above] += 1
+    factors, pivots, _ = scipy.linalg.lapack.dgbtrf(bands, below, above, overwrite_ab=True)
+    return lambda rewards: scipy.linalg.lapack.dgbtrs(factors, below, above, rewards, pivots, 1)[0]
+
+
+def is_narrow(moves: Sparse) -> bool:
+    """Whether each state leads only to states with numbers close to its own."""
+    if isinstance(moves, np.ndarray):
+        return False
+    n, filled = moves.shape[0], np.flatnonzero(np.diff(moves.indptr))
+    starts = moves.indptr[filled]
+    lowest, highest = (each.reduceat(moves.indices, starts) for each in (np.minimum, np.maximum))
+    width = (highest - filled).max(initial=0) + (filled - lowest).max(initial=0)
+    return bool(width <= NARROW + 4 * moves.nnz // n and width * n < MOST_ENTRIES)
+
+
+def _by_iteration(chain: Chain, gamma: float) -> Floats | None:
+    """None if it converges slowly, or if episodes are too long for a small residual to be proof."""
+    if has_long_horizon(gamma):
+        steps = solve_iteratively(chain.transitions, gamma, np.ones(len(chain.rewards)))
+        if steps is None or not 0.5 < steps.min() <= steps.max() < ITERABLE:
+            return None
+    return solve_iteratively(chain.transitions, gamma, chain.rewards)
 
 
 def _factorise(system: Sparse) -> Sparse:

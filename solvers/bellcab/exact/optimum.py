@@ -12,7 +12,7 @@ from bellcab.exact.layered import CLOSE, value_floor
 from bellcab.exact.linear import has_long_horizon
 from bellcab.exact.solver import solve_exactly
 from bellcab.mdp.arrays import Floats, Mask, difference, largest, magnitudes
-from bellcab.mdp.bellman import ROUNDING, TIE, best_actions, term_sizes
+from bellcab.mdp.bellman import ROUNDING, TIE, action_values, best_actions, term_sizes
 from bellcab.mdp.graph import finishes
 from bellcab.mdp.model import Model
 from bellcab.mdp.policy import Policy
@@ -23,7 +23,13 @@ class Optimum:
 
     def __init__(self, model: Model, gamma: float) -> None:
         self.model, self.gamma = model, gamma
-        self.values, self.q, self.policy, self.error = solve_exactly(model, gamma)
+        self.values, self._q, self.policy, self.error = solve_exactly(model, gamma)
+
+    @property
+    def q(self) -> Floats:
+        if self._q is None:
+            self._q = action_values(self.model, self.values, self.gamma)
+        return self._q
 
     @cached_property
     def scale(self) -> float:

@@ -33,3 +33,10 @@ def difference(values: Floats, others: Floats) -> Floats:
     """`values - others`, where equal infinities do not differ."""
     result: Floats = np.subtract(values, others, out=np.zeros(values.shape), where=values != others)
     return result
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges that have these starts and lengths, one after another."""
+    return np.asarray(
+        np.repeat(starts - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())
+    )

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bellcab.mdp.arrays import Ints, Mask, Sparse, any_action
+from bellcab.mdp.arrays import Floats, Ints, Mask, Sparse, any_action, spans
 from bellcab.mdp.model import Chain, Model
 from bellcab.progress import tick
+
+CROWD = 200  # new states in one step: more than any step on a map comes to in the first dozen
 
 
 class Routes(NamedTuple):
@@ -35,6 +37,36 @@ def routes_to(targets: Mask, transitions: Sparse, allowed: Mask | None = None) -
     graph = scipy.sparse.csr_array((edges, sources, row_starts), shape=(n + 1, n + 1))
     order, parent = scipy.sparse.csgraph.breadth_first_order(graph, n)
     return Routes(order[1:], parent[:n])
+
+
+def distances_to(targets: Mask, handicaps: Floats, transitions: Sparse) -> Floats:
+    """The least of the steps to a target plus its handicap, shape (S,); ∞ if there is no way."""
+    backwards, n = transitions.tocsc(), len(targets)
+    sources = np.concatenate([backwards.indices % n, np.flatnonzero(targets)], dtype=np.int32)
+    row_starts = np.concatenate([backwards.indptr, [len(sources)]], dtype=np.int32)
+    lengths = np.concatenate([np.ones(backwards.nnz), handicaps + 1])
+    graph = scipy.sparse.csr_array((lengths, sources, row_starts), shape=(n + 1, n + 1))
+    return np.asarray(scipy.sparse.csgraph.dijkstra(graph, indices=n)[:n] - 1)
+
+
+def is_well_connected(transitions: Sparse) -> bool:
+    """Whether a few steps lead to very many states, as on a random graph and not on a map.
+
+    Then an LU fills in, but iteration is quick. It is judged from a few states.
+    """
+    rows, n = transitions.shape
+    if n <= CROWD:
+        return False
+    seeds = np.unique(np.array([0.13, 0.5, 0.87]) * n // 1).astype(int)
+    seen, edge, offsets = np.zeros(n, dtype=bool), seeds, np.arange(0, rows, n)[:, None]
+    for _ in range(12):
+        starts = transitions.indptr[taken := (offsets + edge).ravel()]
+        reached = transitions.indices[spans(starts, transitions.indptr[taken + 1] - starts)]
+        edge = np.unique(reached[~seen[reached]])
+        if len(edge) > min(len(seeds) * CROWD, max(CROWD, n // 6)) or not len(edge):
+            break
+        seen[edge] = True
+    return len(edge) > min(len(seeds) * CROWD, max(CROWD, n // 6))
 
 
 def can_reach(targets: Mask, transitions: Sparse, allowed: Mask | None = None) -> Mask:

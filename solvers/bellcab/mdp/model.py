@@ -10,6 +10,7 @@ An ending has no entry in `transitions`, so no value crosses it. An action that 
 have stays where it is, for a reward of −∞.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
@@ -19,6 +20,8 @@ import scipy
 from numpy.typing import NDArray
 
 from bellcab.mdp.arrays import Floats, Ints, Mask, Sparse
+
+DENSE = 0.25
 
 
 class Outcome(NamedTuple):
@@ -86,6 +89,12 @@ class Model:
         return matrix
 
     @cached_property
+    def moves(self) -> Sparse:
+        """`transitions`; but a plain array where so many entries are filled that it is faster."""
+        matrix = self.transitions
+        return matrix.toarray() if matrix.nnz > DENSE * math.prod(matrix.shape) > 2_000 else matrix
+
+    @cached_property
     def rewards(self) -> Floats:
         expected: Floats = np.add.reduceat(self.probability * self.reward, self.row_starts[:-1])
         return expected.reshape(self.n_actions, self.n_states)
@@ -118,9 +127,19 @@ class Model:
         idle &= stays
         return idle
 
+    @cached_property
+    def has_goal(self) -> bool:
+        """Whether any ending counts as a success, even one that cannot be reached."""
+        return bool(self.goal[self.next_state[self.done]].any())
+
+    @cached_property
+    def continuing(self) -> bool:
+        """Whether there is no goal, and no episode ever ends."""
+        return not (self.has_goal or self.ending[:, ~self.terminal].any())
+
     def prepare(self) -> "Model":
         """Build the summaries now, and not in the middle of something timed or urgent."""
-        _ = self.transitions, self.rewards, self.ending, self.winning, self.deterministic
+        _ = self.moves, self.rewards, self.ending, self.winning, self.deterministic, self.terminal
         return self
 
     def outcomes(self, state: int, action: int) -> list[Outcome]:
@@ -138,8 +157,11 @@ class Model:
 
     def expected_next(self, values: Floats, states: Ints | None = None) -> Floats:
         """Σ p(s' | s, a)·values[s'], shape (A, S) or (A, len(states)). An ending adds nothing."""
-        transitions = self.transitions if states is None else self.transitions[self.rows_of(states)]
-        return np.asarray((transitions @ values).reshape(self.n_actions, -1))
+        moves = self.moves
+        if isinstance(moves, np.ndarray) and not np.isfinite(values).all():
+            moves = self.transitions  # 0·∞ is no number
+        moves = moves if states is None else moves[self.rows_of(states)]
+        return np.asarray((moves @ values).reshape(self.n_actions, -1))
 
     def at_start(self, values: Floats) -> float:
         """The average of (S,) values over the start distribution."""
@@ -156,7 +178,7 @@ class Model:
     def with_rewards(self, rewards: Floats) -> "Model":
         """The same moves, for these expected rewards at [action, state]."""
         other = replace(self, reward=np.repeat(rewards.ravel(), np.diff(self.row_starts)))
-        shared = ("transitions", "ending", "winning", "deterministic")
+        shared = ("transitions", "moves", "ending", "winning", "deterministic")
         vars(other).update({name: getattr(self, name) for name in shared}, rewards=rewards)
         return other
 

@@ -19,7 +19,8 @@ from bellcab.runs.verdicts import verdict
 from bellcab.solving.problem import Problem
 from bellcab.solving.settings import SolverSettings
 from bellcab.solving.snapshot import StopReason
-from bellcab.worlds.kinds.table import read_table, table_world
+from bellcab.worlds.kinds.outcomes import read_table
+from bellcab.worlds.kinds.table import table_world
 from support.oracles import linear_program, maps, table_of, tables, undiscounted_optimum
 
 gammas = st.sampled_from([0, 0.3, 0.9, 0.99, 1, 1])
@@ -79,7 +80,7 @@ def test_prospects_equal_a_plain_enumeration(table, limit, data):
                 after[to] += here * p * (not done)
         chance = after
     assert prospects(model, Deterministic(policy), limit)[:3] == approx(
-        (total, ended, 1 - ended), abs=1e-12
+        (total, ended if model.done.any() else np.nan, 1 - ended), abs=1e-12, nan_ok=True
     )
 
 

@@ -14,7 +14,8 @@ import bellcab
 from bellcab.exact.evaluation import policy_values, prospects
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.policy import Deterministic, Stochastic
-from bellcab.worlds.kinds.table import read_table, table_world
+from bellcab.worlds.kinds.outcomes import read_table
+from bellcab.worlds.kinds.table import table_world
 from support import rational
 from support.oracles import table_of
 
