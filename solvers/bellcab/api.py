@@ -1,7 +1,7 @@
 """The functions for notebooks and autograders."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,19 +19,23 @@ from bellcab.runs.scenario import problem_for
 from bellcab.runs.solution import Solution, solve_world
 from bellcab.solving.settings import SolverSettings
 from bellcab.solving.snapshot import Snapshot, Step
-from bellcab.worlds.catalog import load_env, load_world
+from bellcab.worlds.catalog import load_env, load_table, load_world
+from bellcab.worlds.kinds.arrays import ArrayLayout, read_arrays
+from bellcab.worlds.kinds.table import is_table, python_world, table_world
 from bellcab.worlds.notation.maps import map_text
 from bellcab.worlds.spec import WorldSpec
 from bellcab.worlds.world import World
 
-WorldLike: TypeAlias = World | gymnasium.Env[Any, Any] | str | os.PathLike[str] | list[str]
+WorldLike: TypeAlias = (
+    World | gymnasium.Env[Any, Any] | str | os.PathLike[str] | list[Any] | Mapping[Any, Any]
+)
 
 __all__ = ["Finding", "InputError", "Report", "Snapshot", "Solution", "Step", "World"]
-__all__ += ["check", "load", "run", "save", "solve"]
+__all__ += ["check", "from_arrays", "load", "run", "save", "solve"]
 
 
 def load(world: WorldLike = "taxi", /, *, seed: int | None = None, **options: Any) -> World:
-    """A world from a name, a map (a path, its text or its rows) or a Gymnasium environment.
+    """A world from a name, a map (a path, its text or its rows), an environment, or a `P` table.
 
     `options` are those of `--set`; `seed` picks a generated city.
     """
@@ -39,8 +43,20 @@ def load(world: WorldLike = "taxi", /, *, seed: int | None = None, **options: An
         if options:
             raise InputError("options go with a name or a map: give them to gym.make instead")
         return world if isinstance(world, World) else load_env(world)
+    if is_table(world):
+        return load_table(python_world(world), options)
     spec = WorldSpec(_name_of(world), options, parse("seed", seed, Whole | None))
     return load_world(spec, may_import=True)
+
+
+def from_arrays(P: Any, R: Any, /, *, layout: str | None = None, **options: Any) -> World:
+    """A world from P, as (A, S, S), a list of A sparse matrices or (S, A, S); and R, as (S, A),
+    (S,) or the shape of P, with −inf for a missing action.
+
+    `layout` is "ass" or "sas", for a P that could be either. `options` are those of a table.
+    """
+    model = read_arrays(P, R, parse("layout", layout, ArrayLayout | None))
+    return load_table(table_world("arrays", model), options)
 
 
 def solve(world: WorldLike = "taxi", /, **settings: Any) -> Solution:
@@ -66,7 +82,8 @@ def check(
     """Grade values, a Q-table or a policy: an array, a dictionary of states, or a file's path."""
     is_path = isinstance(table, str | os.PathLike)
     submission = read_submission(Path(table)) if is_path else as_submission(table)
-    if isinstance(world, World | gymnasium.Env):
+    if isinstance(world, World | gymnasium.Env) or is_table(world):
+        assert world is not None
         chosen = load(world)
     else:
         chosen = world_for(submission, None if world is None else _name_of(world), {}, None)
@@ -89,7 +106,9 @@ def _name_of(world: object) -> str:
         raise InputError("this is a vector of environments: give one, from gymnasium.make")
     if hasattr(world, "unwrapped"):
         raise InputError("this environment is not Gymnasium's: make it with gymnasium, not gym")
-    raise InputError(f"a world is a name, a map or an environment, not a {type(world).__name__}")
+    raise InputError(
+        f"a world is a name, a map, a P table or an environment, not a {type(world).__name__}"
+    )
 
 
 def _parsed(settings: dict[str, Any], watched: bool) -> SolverSettings:

@@ -16,9 +16,10 @@ from bellcab.checking.discount import (
     settled_gammas,
 )
 from bellcab.checking.measures import RIGHT, SAME, Measure
+from bellcab.dp.sweeps import step_cost
 from bellcab.exact.evaluation import policy_values
 from bellcab.exact.optimum import optimum_of
-from bellcab.mdp.arrays import Floats, Mask, largest
+from bellcab.mdp.arrays import Floats, Mask, difference, largest
 from bellcab.mdp.bellman import action_values
 from bellcab.mdp.model import Model
 from bellcab.mdp.policy import Policy, Stochastic, uniform_policy
@@ -28,7 +29,8 @@ from bellcab.solving.snapshot import Snapshot, Step
 
 BY_CHANCE = 1e-6  # the most that a random policy's odds of fitting a bug may be
 MOST_STEPS = 1500  # of one method, in the search for the sweep that a table stopped at
-SEARCH_BUDGET = 250_000_000  # outcomes visited by that search in all: a few seconds
+EARLY = 60  # steps, for a table that is far from any policy's values
+SEARCH_BUDGET = 1_200_000_000  # outcomes visited by that search in all, at about a nanosecond each
 SCHEDULES = [
     SolverSettings(method, theta=1e-8 if method == "vi" else 1e-5, sweep=sweep, eval_sweeps=k)
     for method, k in (("vi", None), ("pi", None), ("pi", 5), ("pi", 10), ("pi", 100))
@@ -93,7 +95,9 @@ class BugMatcher:
             if infer:
                 settled = settled_gammas(self.model, measure, gamma)
                 gammas += [*USUAL_GAMMAS, *settled]
-            found = next(self._unfinished(measure, gammas, self.suspects, SEARCH_BUDGET), None)
+            late = any(_is_evaluated(s.model, measure, g) for s in self.suspects for g in gammas)
+            budget = SEARCH_BUDGET // (1 if late else 8)
+            found = next(self._unfinished(measure, gammas, self.suspects, budget, late), None)
             # The search may have turned up the γ for which they are close enough to finished.
             for each in [found.gamma] if found else FINER_GAMMAS * infer:
                 found = next(self._finished(measure, each, infer=False), found)
@@ -174,7 +178,12 @@ class BugMatcher:
         return not np.isnan(values).any() and measure.matches(expected, share)
 
     def _unfinished(
-        self, measure: Measure, gammas: list[float], suspects: list[Suspect], budget: int
+        self,
+        measure: Measure,
+        gammas: list[float],
+        suspects: list[Suspect],
+        budget: int,
+        late: bool = True,
     ) -> Iterator[Diagnosis]:
         """Each run that passes through these numbers: the likeliest first, within a budget."""
         close = 2 * (SAME * largest(measure.numbers) + measure.rounding.max())
@@ -183,8 +192,9 @@ class BugMatcher:
                 gamma == 1 and IGNORED_DONE in bugs
             ):
                 continue
-            for now in islice(Problem(model, gamma, settings).run(), 1, MOST_STEPS):
-                budget -= len(model.next_state) + 5_000
+            problem = Problem(model, gamma, settings)
+            for now in islice(problem.run(), 1, MOST_STEPS if late else EARLY):
+                budget -= step_cost(problem) + 25_000
                 if budget < 0:
                     return
                 if now.step is not Step.IMPROVE and _reproduces(
@@ -194,6 +204,15 @@ class BugMatcher:
                     stopped = _stopped_at(now, settings, _fine_theta(measure, gamma))
                     yield Diagnosis(model, gamma, (*bugs, *random, stopped))
                     break
+
+
+def _is_evaluated(model: Model, measure: Measure, gamma: float) -> bool:
+    """Whether the numbers are close to some policy's own, as they are deep into a run."""
+    q = action_values(model, np.nan_to_num(measure.values, True, 0, 0, 0), gamma)
+    gaps = np.abs(difference(q, np.broadcast_to(measure.values, q.shape))).min(axis=0)
+    return bool(
+        np.median(gaps[measure.counted] if measure.counted.any() else 0) <= RIGHT * measure.size
+    )
 
 
 def _stopped_at(now: Snapshot, settings: SolverSettings, fine_theta: float) -> Finding:
@@ -217,8 +236,10 @@ def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float, cl
     state = measure.probe
     if measure.kind == "values":
         return abs(values[state] - measure.values[state]) <= close and measure.matches(values, SAME)
-    ahead = sum(
-        o.probability * values[o.next_state] for o in model.outcomes(state, 0) if not o.done
+    action = int(model.available[:, state].argmax())
+    outcomes = model.outcomes(state, action)
+    ahead = sum(o.probability * values[o.next_state] for o in outcomes if not o.done)
+    near = (
+        abs(model.rewards[action, state] + gamma * ahead - measure.numbers[action, state]) <= close
     )
-    near = abs(model.rewards[0, state] + gamma * ahead - measure.numbers[0, state]) <= close
     return near and measure.matches(action_values(model, values, gamma), SAME)

@@ -63,7 +63,7 @@ def grade(table: Table, world: World, gamma: float | None, files_gamma: float | 
         findings.append(_never_finishes(world, loops(chain), reached, stuck))
 
     best = prospects(model, optimum.policy, world.time_limit)
-    ahead = best._replace(expected_return=math.nan, success_rate=math.nan)
+    ahead = best._replace(expected_return=math.nan, success_rate=math.nan, reward_per_step=math.nan)
     if known:
         ahead = best if policy == optimum.policy else prospects(model, policy, world.time_limit)
     if measure:
@@ -81,6 +81,7 @@ def grade(table: Table, world: World, gamma: float | None, files_gamma: float | 
         values_right=values_right,
         expected_return=ahead.expected_return,
         success_rate=ahead.success_rate,
+        reward_per_step=ahead.reward_per_step,
         starts=ahead.starts,
         optimal_starts=optimal_starts,
         max_error=float(errors.max()),

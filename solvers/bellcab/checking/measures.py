@@ -20,6 +20,8 @@ class Measure:
     def __init__(self, table: Table, model: Model) -> None:
         self.kind, self.model = table.kind, model
         self.numbers = table.numbers.T  # Q is [action, state] from here on
+        if self.kind == "q":  # whatever stands for an action that is missing
+            self.numbers = np.where(model.available, self.numbers, -np.inf)
         self.values: Floats = self.numbers if self.kind == "values" else self.numbers.max(axis=0)
         self._missing = table.missing
         # Where play never acts, people keep zeros, an exit's reward or whatever they began with.

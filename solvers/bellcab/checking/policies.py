@@ -4,11 +4,12 @@ import numpy as np
 
 from bellcab.checking.interpreting import Table
 from bellcab.checking.measures import RIGHT, Measure
+from bellcab.errors import InputError
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.arrays import Mask, any_action
 from bellcab.mdp.bellman import action_values, best_actions, greedy
 from bellcab.mdp.model import Model
-from bellcab.mdp.policy import Deterministic, Policy, as_policy
+from bellcab.mdp.policy import Deterministic, Policy, as_policy, uniform_policy
 
 
 def policy_of(
@@ -20,7 +21,8 @@ def policy_of(
     optimum breaks it: at γ = 1, right values alone do not say which way the goal is.
     """
     if measure is None or table.policy is not None:
-        return as_policy(table.numbers if table.policy is None else table.policy)
+        given = as_policy(table.numbers if table.policy is None else table.policy)
+        return _possible(given, optimum, table.played)
     truly_best = optimum.costs == 0
     if measure.kind == "q":
         own = Deterministic(measure.numbers.argmax(axis=0))
@@ -36,3 +38,17 @@ def policy_of(
     own = greedy(q)
     favoured = own.keeps_to(truly_best) | (exact & any_action(possible & truly_best))
     return own.switched(favoured, optimum.policy.array)
+
+
+def _possible(policy: Policy, optimum: Optimum, played: Mask) -> Policy:
+    """A missing action is refused, unless it is in a state where play never acts."""
+    model = optimum.model
+    if (possible := policy.keeps_to(model.available)).all():
+        return policy
+    if (wrong := played & ~possible).any():
+        chances = policy.chances(state := int(wrong.argmax()), model.n_actions)
+        action = np.argmax((chances > 0) & ~model.available[:, state])
+        raise InputError(f"state {state} has no action {action}: actions are numbered from 0")
+    if isinstance(policy, Deterministic):
+        return policy.switched(~possible, optimum.policy.array)
+    return as_policy(np.where(possible[:, None], policy.array, uniform_policy(model).array))

@@ -40,6 +40,7 @@ class Report:
     values_right: bool | None  # None for a policy
     expected_return: float  # this and the next are NaN where the policy is unknown
     success_rate: float
+    reward_per_step: float
     starts: int
     optimal_starts: int
     max_error: float  # for a policy: the most that it loses, from a state that it comes to
@@ -78,6 +79,7 @@ class Report:
             "world": self.world.name,
             **as_record(self, "kind gamma gamma_source optimal policy_optimal values_right"),
             **as_record(self, "expected_return success_rate starts optimal_starts max_error notes"),
+            **as_record(self, "reward_per_step"),
             "findings": rows(self.findings),
             "optimal_return": plain(self.optimum.expected_return),
             "optimal_success_rate": plain(self.optimum.success_rate),

@@ -68,7 +68,7 @@ def _json(file: IO[bytes], _: World, values: Floats, q: Floats, policy: Ints, mo
 def _csv(
     file: IO[bytes], world: World, values: Floats, q: Floats, policy: Ints, more: Labels
 ) -> None:
-    names = [f"q_{re.sub(r'[ -]', '_', action.name)}" for action in world.actions]
+    names = [f"q_{re.sub(r'[^0-9A-Za-z]', '_', action.name)}" for action in world.actions]
     *firsts, other = label_rows(more, len(values))
     tails = itertools.chain(firsts, itertools.repeat(other))
     file.write(",".join(["state", "value", "action", *names, *more]).encode() + b"\n")

@@ -17,6 +17,11 @@ from bellcab.worlds.layout import Move
 from bellcab.worlds.world import World
 
 LONGEST = 100_000  # steps: where a world has no time limit, this ends an episode all the same
+STRETCH = 100  # steps that are played at a time, in a world where nothing ends
+
+
+def longest_episode(world: World) -> int:
+    return world.time_limit or (STRETCH if world.model.continuing else LONGEST)
 
 
 class End(Enum):
@@ -85,7 +90,7 @@ class Episode:
         self.state = after
         if done:
             self.end = End.SUCCESS if self.world.model.goal[after] else End.FAILURE
-        elif truncated or len(self.moves) >= LONGEST:
+        elif truncated or len(self.moves) >= longest_episode(self.world):
             self.end = End.TIME_OUT
         return move
 
@@ -126,7 +131,7 @@ class Agent:
         self._visited.add(episode.state)
         move = episode.step(self.choose(episode.state))
         trapped = not self._can_finish[episode.state] and episode.state in self._visited
-        if trapped and episode.end is None:
+        if trapped and episode.end is None and not episode.world.model.continuing:
             episode.end = End.LOOP
         return move
 

@@ -63,6 +63,8 @@ DIALS = (
     Dial("slip", "success_rate", _CHANCES, reversed=True),
     Dial("slip", "slip", _CHANCES),
     Dial("step", "step_reward", _STEPS),
+    Dial("heads", "p_heads", _hundredths(range(5, 100, 5))),
+    Dial("cost", "move_cost", _hundredths(range(0, 1001, 50))),
 )
 
 

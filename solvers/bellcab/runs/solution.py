@@ -5,10 +5,12 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import scipy
 
 from bellcab.exact.evaluation import prospects
-from bellcab.mdp.arrays import Floats, Ints
+from bellcab.exact.optimum import Optimum
+from bellcab.mdp.arrays import Floats, Ints, Mask
 from bellcab.mdp.bellman import greedy
 from bellcab.mdp.policy import Stochastic
 from bellcab.runs.records import as_record
@@ -35,8 +37,10 @@ class Solution:
     max_error: float
     start_value: float
     expected_return: float
-    success_rate: float
+    success_rate: float  # NaN where there is no goal
+    reward_per_step: float  # in the long run, where episodes never end; otherwise NaN
     seconds: float
+    optimum: Optimum
     verdict: Verdict
     notes: tuple[str, ...]
 
@@ -45,6 +49,17 @@ class Solution:
         """The method's own, or one step ahead of `values`; shape (S, A)."""
         return problem_for(self.world, self.settings).q_of(self.snapshot).T
 
+    @property
+    def ties(self) -> Mask:
+        """The other actions that are as good as the policy's, where that is optimal; (S, A)."""
+        optimum, states = self.optimum, np.arange(len(self.values))
+        best = (optimum.costs == 0) & np.isfinite(optimum.values) & ~self.world.model.terminal
+        if layout := self.world.layout:
+            best[:, layout.states(0)[layout.choiceless]] = False
+        best &= best[self.policy, states]
+        best[self.policy, states] = False
+        return np.asarray(best.T)
+
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `bellcab solve --json` prints it."""
         return {
@@ -52,7 +67,8 @@ class Solution:
             "method": self.settings.method,
             "states": len(self.values),
             **as_record(self, "gamma sweeps improvements converged optimal max_error start_value"),
-            **as_record(self, "expected_return success_rate seconds notes values policy"),
+            **as_record(self, "expected_return success_rate reward_per_step seconds notes"),
+            **as_record(self, "values policy"),
         }
 
 
@@ -79,7 +95,9 @@ def solve_world(world: World, settings: SolverSettings) -> Solution:
         world.model.at_start(last.values),
         ahead.expected_return,
         ahead.success_rate,
+        ahead.reward_per_step,
         seconds,
+        optimum,
         verdict(problem, last, optimal),
         notes=(*world.notes, *unreachable_goal(world.model), *caveats(problem, last)),
     )

@@ -23,7 +23,13 @@ def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
     settings = problem.settings
     if last.stop is StopReason.UNBOUNDED:
         gains = np.isposinf(last.values[problem.model.start > 0]).any()
-        cause = "a loop pays for ever" if gains else "a start cannot finish"
+        cause = (
+            "a loop pays for ever"
+            if gains
+            else "the rewards have no total"
+            if problem.model.continuing
+            else "a start cannot finish"
+        )
         return Verdict("Unbounded", f"At γ = 1 {cause}: use γ < 1.")
     if last.stop is StopReason.CYCLING:
         return Verdict("Stopped", "The values cycle and cannot settle.")
@@ -72,6 +78,8 @@ def caveats(problem: Problem, last: Snapshot) -> list[str]:
 
 
 def unreachable_goal(model: Model) -> list[str]:
+    if not model.has_goal:
+        return []
     starts = model.start > 0
     cut_off = int((starts & ~can_reach(any_action(model.winning > 0), model.transitions)).sum())
     where = "the start" if starts.sum() == 1 else f"{cut_off:,} of the {starts.sum():,} starts"

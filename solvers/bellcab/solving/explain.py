@@ -12,6 +12,9 @@ from bellcab.mdp.policy import Policy, Stochastic
 from bellcab.solving.problem import Problem
 from bellcab.solving.snapshot import Snapshot, Step
 
+MOST_TERMS = 12  # for an action: past that, the least likely are summed up in one
+OTHERS = -1  # that one's next state
+
 
 class Term(NamedTuple):
     probability: float
@@ -48,6 +51,7 @@ class Backup(NamedTuple):
         chance: dict[int, float] = defaultdict(float)
         for term in self.terms[action]:
             chance[term.next_state] += term.probability
+        chance.pop(OTHERS, None)
         return max(chance, key=lambda state: (state != self.state, round(chance[state], 12)))
 
 
@@ -75,15 +79,34 @@ def explain_backup(
     """A backup that reads `old_values`, but the snapshot's own for states below `new_below`."""
     model = problem.model
 
-    def term(probability: float, next_state: int, reward: float, done: bool) -> Term:
-        fresh = next_state < new_below
-        value = float((now.values if fresh else old_values)[next_state])
-        return Term(probability, next_state, reward, None if done else value, fresh and not done)
+    def terms_of(action: int) -> list[Term]:
+        span = slice(*model.row_starts[action * model.n_states + state :][:2])
+        p, after = model.probability[span], model.next_state[span]
+        r, done = model.reward[span], model.done[span]
+        fresh = (after < new_below) & ~done
+        v = np.where(done, 0.0, np.where(fresh, now.values[after], old_values[after]))
+        listed = (
+            np.flatnonzero(p)
+            if np.count_nonzero(p) <= MOST_TERMS
+            else np.argsort(-p)[: MOST_TERMS - 1]
+        )
+        terms = [
+            Term(
+                float(p[n]),
+                int(after[n]),
+                float(r[n]),
+                None if done[n] else float(v[n]),
+                bool(fresh[n]),
+            )
+            for n in listed
+        ]
+        if len(listed) < np.count_nonzero(p):
+            rest = (p > 0) & ~np.isin(np.arange(len(p)), listed)
+            means = (float(np.average(each[rest], weights=p[rest])) for each in (r, v))
+            terms.append(Term(float(p[rest].sum()), OTHERS, next(means), next(means), False))
+        return terms
 
-    terms = [
-        [term(*outcome) for outcome in model.outcomes(state, action) if outcome.probability > 0]
-        for action in range(model.n_actions)
-    ]
+    terms = [terms_of(action) for action in range(model.n_actions)]
     q = np.array(
         [
             sum(t.probability * (t.reward + problem.gamma * (t.next_value or 0)) for t in each)

@@ -11,14 +11,16 @@ import gymnasium
 from gymnasium.envs.toy_text.frozen_lake import MAPS, generate_random_map
 
 from bellcab.errors import InputError, quote
-from bellcab.parsing import as_text
+from bellcab.parsing import Share, as_text, parse
 from bellcab.text import decode, filled_lines, read_bytes
 from bellcab.worlds.gym.loading import as_literal, guess_arguments, world_from_env, world_from_id
-from bellcab.worlds.kinds import cliff, grid, lake, table, taxi
+from bellcab.worlds.kinds import car_rental, cliff, gambler, grid, lake, table, taxi
+from bellcab.worlds.kinds.arrays import ArrayLayout, read_arrays
 from bellcab.worlds.kinds.city import city_size, generate_city
 from bellcab.worlds.kinds.taxi_rules import count_states
+from bellcab.worlds.notation import archives
 from bellcab.worlds.notation.letters import read_lake
-from bellcab.worlds.notation.maps import LARGEST_FILE, Plan, map_text, read_map, read_world
+from bellcab.worlds.notation.maps import LARGEST_FILE, Plan, map_text, read_world
 from bellcab.worlds.options import Option, idle_options, resolve, with_defaults
 from bellcab.worlds.spec import WorldSpec
 from bellcab.worlds.world import World, check_size
@@ -49,6 +51,10 @@ _LAKE8 = with_defaults(_LAKE, map_name="8x8", max_episode_steps=200)
 _RAIN = with_defaults(_TAXI, is_rainy=True)
 _COSTLY = with_defaults(grid.OPTIONS, step_reward=-1.0)
 _SLIPPERY = with_defaults(grid.OPTIONS, step_reward=-0.04, slip=0.2)
+_BUMPY = with_defaults(grid.OPTIONS, bump_reward=-1.0)
+_BERKELEY = with_defaults(grid.OPTIONS, slip=0.2, exits="action")
+_ARRAYS = (Option("layout", None, ArrayLayout, "P's axes, ass or sas, if in doubt"), *table.OPTIONS)
+_BY_RULE = {"gambler": gambler.gambler_world, "car-rental": car_rental.car_rental_world}
 
 NAMED = {
     "taxi": Entry("Gymnasium's Taxi-v4", 0.95, _TAXI, 500, 6, "Taxi-v4"),
@@ -59,6 +65,12 @@ NAMED = {
     "grid": Entry("Sutton and Barto's 4x4 grid", 1.0, _COSTLY, 16),
     "grid-goal": Entry("4x4, with 10 for the far corner", 0.9, grid.OPTIONS, 16),
     "grid-4x3": Entry("Russell and Norvig's 4x3 grid", 1.0, _SLIPPERY, 12),
+    "grid-ab": Entry("Sutton and Barto's 5x5 grid, with A and B", 0.9, _BUMPY, 25),
+    "grid-bridge": Entry("Berkeley's bridge", 0.9, _BERKELEY, 21),
+    "grid-discount": Entry("Berkeley's near and far exits", 0.9, _BERKELEY, 25),
+    "windy": Entry("Sutton and Barto's windy grid", 1.0, _COSTLY, 70),
+    "gambler": Entry("Sutton and Barto's gambler", 1.0, gambler.OPTIONS, 101, 50),
+    "car-rental": Entry("Sutton and Barto's car rental", 0.9, car_rental.OPTIONS, 441, 11),
 }
 FORMS = {
     "city:WxH[:STANDS]": Entry("a generated Taxi city; --seed picks it", 0.99, taxi.OPTIONS),
@@ -67,6 +79,7 @@ FORMS = {
     "a grid map file": Entry("cells of . # S H ~ $ or a number", 0.99, grid.OPTIONS),
     "a TOML file": Entry("any map, with gamma, set and tiles", 0.99, ()),
     "a JSON file": Entry("a P table saved with json.dump", 0.99, table.OPTIONS),
+    "an .npz file": Entry("arrays P and R", 0.99, _ARRAYS),
     "a Gymnasium id": Entry("any with unwrapped.P; also module:Env-v0", 0.99, ()),
 }
 _CURRENT_IDS = {e.env_id.lower(): name for name, e in reversed(NAMED.items()) if e.env_id}
@@ -97,8 +110,15 @@ def load_world(spec: WorldSpec, may_import: bool = False) -> World:
     # Not Path.exists, which raises on a name that is too long.
     if built_in_name(name) or _is_city(name) or not os.path.exists(name):  # noqa: PTH110
         return build(spec, may_import)
-    text = decode(read_bytes(Path(name), LARGEST_FILE))
-    return replace(build(replace(spec, map=text)), path=Path(name).absolute())
+    path = Path(name).absolute()
+    data = read_bytes(Path(name), archives.LARGEST if path.suffix == ".npz" else LARGEST_FILE)
+    if not archives.is_archive(path, data):
+        return replace(build(replace(spec, map=decode(data))), path=path)
+    arrays, layout = archives.read_archive(data), resolve(_ARRAYS, spec.options)["layout"]
+    world = table.table_world(path.name, read_arrays(arrays["p"], arrays["r"], layout))
+    world = load_table(world, {key: raw for key, raw in spec.options.items() if key != "layout"})
+    gamma = parse("the file's gamma", arrays.get("gamma", world.gamma), Share)
+    return replace(world, spec=spec, name=name, path=path, gamma=gamma)
 
 
 def build(spec: WorldSpec, may_import: bool = False) -> World:
@@ -138,17 +158,33 @@ def load_env(env: gymnasium.Env[Any, Any]) -> World:
     return replace(world, spec=WorldSpec(env_id, options), name=world.title, from_code=True)
 
 
+def load_table(world: World, options: Mapping[str, Any]) -> World:
+    """A world that was handed over as a table or as arrays, with its options."""
+    chosen = resolve(table.OPTIONS, options)
+    world = table.with_table_options(world, chosen)
+    return replace(
+        world,
+        spec=WorldSpec(world.title, options),
+        name=world.title,
+        options=chosen,
+        from_code=True,
+    )
+
+
 def _is_city(name: str) -> bool:
     return name.lower().partition(":")[0] == "city"
 
 
 def _shipped(name: str, title: str, gamma: float) -> Callable[[Mapping[str, Any]], World]:
-    text = (resources.files("bellcab_assets") / "maps" / f"{name}.txt").read_text("utf-8")
-    return lambda options: replace(read_map(text, title).build(options), gamma=gamma)
+    files = (resources.files("bellcab_assets") / "maps").iterdir()
+    text = next(file for file in files if Path(file.name).stem == name).read_text("utf-8")
+    return lambda options: replace(read_world(text, Path(title)).build(options), gamma=gamma)
 
 
 def _named(name: str, seed: int) -> Plan:
     entry = NAMED[name]
+    if name in _BY_RULE:
+        return Plan(entry.options, _BY_RULE[name])
 
     def build(options: Mapping[str, Any]) -> World:
         if options.get("desc"):
@@ -174,7 +210,7 @@ def _city(name: str, seed: int) -> Plan:
 
 def _by_id(env_id: str, options: Mapping[str, Any], may_import: bool) -> World:
     if (
-        Path(env_id).suffix.lower() in (".txt", ".toml", ".json", ".csv", ".map")
+        Path(env_id).suffix.lower() in (".txt", ".toml", ".json", ".csv", ".map", ".npz")
         or not env_id.strip()
     ):
         raise InputError(f"there is no file {quote(env_id, 200)}: check the name and the folder")

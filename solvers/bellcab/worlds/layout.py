@@ -40,14 +40,26 @@ class Place(NamedTuple):
     column: int
 
 
+class Axes(NamedTuple):
+    """What is counted along each side of a chart, and by an action."""
+
+    across: str
+    up: str  # empty, if there is one count alone
+    action: str
+    amounts: tuple[int, ...]  # by action
+
+
 class Layout:
     """One state a cell. Worlds with more to a state than a position stack several slices."""
+
+    axes: Axes | None = None  # if it is drawn as a chart, and not as a map
 
     def __init__(self, tiles: Ints, legend: list[Sprite], blank: Mask) -> None:
         self.rows, self.columns = tiles.shape
         self.tiles = tiles  # indices into the legend
         self.legend = legend
         self.blank = blank  # cells in which the agent never acts, so that they have no value
+        self.choiceless = blank  # those, and the exits that any action takes
         self.walls = np.zeros(tiles.shape, dtype=bool)  # on the east side of each cell
         self.slice_shape = (1, 1)  # `p` steps along the first axis, `d` along the second
 
@@ -107,6 +119,11 @@ class Layout:
     def remark(self, move: Move) -> str:
         return ""
 
+    def describe(self, state: int) -> str:
+        place = self.locate(state)
+        parts = [f"row {place.row}, column {place.column}", self.slice_name(place.slice)]
+        return ", ".join(filter(None, parts))
+
     def slice_name(self, slice_: int) -> str:
         return ""
 
@@ -120,3 +137,26 @@ class Layout:
     def tour(self) -> list[int]:
         """States worth watching, in the order in which value comes to their slices."""
         return []
+
+
+class ChartLayout(Layout):
+    """States that are one count or two. The first of two rises up the chart."""
+
+    axes: Axes
+
+    def __init__(self, blank: Mask, axes: Axes) -> None:
+        super().__init__(blank.astype(int), [Sprite("floor"), Sprite("exit")], blank)
+        self.axes = axes
+
+    def state_of(self, cells: Ints, slice_: Ints | int) -> Ints:
+        down, across = np.divmod(cells, self.columns)
+        return np.asarray((self.rows - 1 - down) * self.columns + across)
+
+    def locate(self, state: int) -> Place:
+        return Place(0, self.rows - 1 - state // self.columns, state % self.columns)
+
+    def describe(self, state: int) -> str:
+        up, across = divmod(state, self.columns)
+        if not self.axes.up:
+            return f"{self.axes.across} {across}"
+        return f"{up} {self.axes.up}, {across} {self.axes.across.removeprefix('cars ')}"

@@ -1,6 +1,6 @@
 """What the rest of bellcab knows about a world."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -67,6 +67,7 @@ class World:
     words: Words = field(default_factory=Words)
     # A state may hold more than the agent observes: its observation is state % observations.
     hidden_copies: int = 1
+    state_names: Sequence[str] = ()  # where there is no grid, and they have names
     gymnasium_spec: EnvSpec | None = None  # to play in, where Gymnasium made this world
 
     spec: WorldSpec = field(default_factory=WorldSpec)
@@ -80,6 +81,11 @@ class World:
     @property
     def observations(self) -> int:
         return self.model.n_states // self.hidden_copies
+
+    @property
+    def has_map(self) -> bool:
+        """Whether its states are cells, between which the arrow keys move."""
+        return self.layout is not None and self.layout.axes is None
 
     def make_env(self) -> gymnasium.Env[Any, Any]:
         """Gymnasium's own environment where there is one, and otherwise one of ours."""
@@ -120,9 +126,7 @@ class World:
         return self.layout.remark(move) if self.layout else ""
 
     def describe(self, state: int) -> str:
-        """Where a state is, in words; empty if there is no grid."""
-        if self.layout is None:
-            return ""
-        place = self.layout.locate(state)
-        parts = [f"row {place.row}, column {place.column}", self.layout.slice_name(place.slice)]
-        return ", ".join(filter(None, parts))
+        """Where a state is, in words; empty if it has neither a name nor a cell."""
+        if self.state_names:
+            return self.state_names[state]
+        return self.layout.describe(state) if self.layout else ""

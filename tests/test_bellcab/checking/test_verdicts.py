@@ -10,7 +10,8 @@ from pytest import approx
 
 import bellcab
 from bellcab import InputError
-from bellcab.worlds.kinds.table import read_table, table_world
+from bellcab.worlds.kinds.outcomes import read_table
+from bellcab.worlds.kinds.table import table_world
 from support.oracles import table_of
 
 

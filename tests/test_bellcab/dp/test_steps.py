@@ -14,7 +14,7 @@ from bellcab.runs.scenario import problem_for
 from bellcab.solving.problem import Problem
 from bellcab.solving.settings import SolverSettings
 from bellcab.solving.snapshot import Snapshot, Step
-from bellcab.worlds.kinds.table import read_table
+from bellcab.worlds.kinds.outcomes import read_table
 from support.oracles import plain_q, plain_sweep, tables
 
 gammas = st.sampled_from([0, 0.5, 0.9, 1])

@@ -34,7 +34,7 @@ def assert_round_trip(solved, path, world=None):
     report = bellcab.check(path, world)
     assert (report.optimal, report.values_right, report.findings) == (True, True, ())
     assert (report.expected_return, report.success_rate) == approx(
-        (solved.expected_return, solved.success_rate)
+        (solved.expected_return, solved.success_rate), nan_ok=True
     )
     assert not any("made" in note for note in report.notes)
 

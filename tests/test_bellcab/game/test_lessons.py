@@ -64,6 +64,10 @@ def hole_beside(m):
     return risks[2].pop()
 
 
+def best_stakes(m):
+    return np.flatnonzero(m.best.costs[:, m.state] == 0) + 1
+
+
 # For each stop, the numbers of its caption, in order.
 NUMBERS = {
     "tour": [
@@ -116,6 +120,25 @@ NUMBERS = {
         lambda m: m.q()[1:3],
         lambda m: [100 * prospects(m.world.model, m.now.pi, None).success_rate],
         lambda m: [m.world.time_limit, 100 * m.optimum.time_out_rate, 100 * m.optimum.success_rate],
+    ],
+    "gambler": [
+        lambda m: [100 * m.world.options["p_heads"], len(m.v) - 1, len(m.v) - 1, m.here],
+        lambda m: best_stakes(m),
+        lambda m: [m.state],
+        lambda m: [*best_stakes(m), m.here],
+        lambda m: [m.state, *best_stakes(m)],
+    ],
+    "car-rental": [
+        lambda m: [
+            m.world.options["cars"],
+            10,
+            m.world.model.n_actions // 2,
+            m.world.options["move_cost"],
+        ],
+        lambda m: [m.state // 21, m.now.policy[m.state] - 5],
+        lambda m: [5 - m.now.policy[m.state]],
+        lambda m: [m.state % 21, m.here],
+        lambda m: [m.optimum.reward_per_step],
     ],
 }
 

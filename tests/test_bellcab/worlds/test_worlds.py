@@ -130,7 +130,7 @@ def test_a_table_saved_as_json(tmp_path):
         ),
         ([[[[1, 3, 0, True]]]], "no next state 3"),
         ([[[[1, 0, 0]]]], "state 0, action 0 must list"),
-        ([[[]]], "state 0, action 0 must list"),
+        ([[[]]], "no state has any action"),
         ([[[[1.5, 0, 0, True], [-0.5, 0, 0, True]]]], "-0.5 is not a probability"),
         ([[[[1, 0, float("nan"), True]]]], "reward nan"),
         ({"0": {"0": [[1, 0, 0, True]]}, "2": {}}, "no state 1"),

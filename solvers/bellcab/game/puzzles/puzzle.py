@@ -60,7 +60,7 @@ class Puzzle(ABC):
     def __init__(self, level: Level) -> None:
         self.level, world = level, load_world(level.scenario.world)
         state, n = level.scenario.moment.state, world.model.n_states
-        if world.layout is None:
+        if world.layout is None or not world.has_map:
             raise InputError("a level needs a map: a grid, a lake or a Taxi map")
         if n > MOST_STATES:
             raise InputError(f"the level has {n:,} states, and the limit is {MOST_STATES:,}")

@@ -19,7 +19,8 @@ class TransitionTable(Mapping[int, dict[int, list[Outcome]]]):
     def __getitem__(self, state: int) -> dict[int, list[Outcome]]:
         if not 0 <= state < len(self):
             raise KeyError(state)
-        return {a: self.model.outcomes(int(state), a) for a in range(self.model.n_actions)}
+        actions = np.flatnonzero(self.model.available[:, state]).tolist()
+        return {action: self.model.outcomes(int(state), action) for action in actions}
 
     def __iter__(self) -> Iterator[int]:
         return iter(range(len(self)))

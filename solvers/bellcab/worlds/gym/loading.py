@@ -22,7 +22,8 @@ from bellcab.worlds.gym.wrappers import (
     with_wrapped_rewards,
 )
 from bellcab.worlds.kinds import cliff, lake, taxi
-from bellcab.worlds.kinds.table import read_table, table_world
+from bellcab.worlds.kinds.outcomes import read_table
+from bellcab.worlds.kinds.table import table_world
 from bellcab.worlds.notation.letters import read_lake
 from bellcab.worlds.notation.streets import read_streets
 from bellcab.worlds.options import TIME_LIMIT, resolve

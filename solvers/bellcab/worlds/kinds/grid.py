@@ -1,7 +1,7 @@
 """The textbooks' grids: floor, walls, exits that pay on entry, and other tiles."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,23 +16,31 @@ ACTIONS = (UP, RIGHT, DOWN, LEFT)
 OPTIONS = (
     Option("step_reward", 0.0, Number, "paid for every move"),
     Option("slip", 0.0, Share, "chance of going sideways"),
+    Option("bump_reward", 0.0, Number, "added for a move that a wall stops"),
+    Option("exits", "entry", Literal["entry", "action"], "they pay on entry, or on an action"),
     TIME_LIMIT,
 )
 TASK = "Find the way out that earns the most. An exit pays what is written on it."
+ENDLESS_TASK = "There is no way out: earn as much as you can, step after step."
 SIGNS = COMMON | {"G": Tile("goal", 1.0)}
 
 
 def grid_world(title: str, tile_map: TileMap, options: Mapping[str, Any]) -> World:
     tiles, starts = tile_map.tiles(SIGNS), starts_of(tile_map)
+    if options["exits"] == "action":
+        tiles = [tile._replace(by_action=tile.role in ("exit", "goal")) for tile in tiles]
+    task = TASK if any(tile.role in ("exit", "goal") for tile in tiles) else ENDLESS_TASK
     steps = [options["step_reward"]] * len(tiles)
     no_floor = "0" in tile_map.signs and not any(tile.role == "floor" for tile in tiles)
     return World(
         title,
-        tiled_model(tile_map, tiles, ACTIONS, 1 - options["slip"], steps, starts),
+        tiled_model(
+            tile_map, tiles, ACTIONS, 1 - options["slip"], steps, starts, options["bump_reward"]
+        ),
         ACTIONS,
         TileLayout("grid", tile_map, tiles),
         time_limit=options["max_episode_steps"],
-        words=Words("Reached an exit", "Fell into a trap", task=TASK),
+        words=Words("Reached an exit", "Fell into a trap", task=task),
         notes=("Every number is an exit, 0 too: floor is a dot.",) if no_floor else (),
     )
 

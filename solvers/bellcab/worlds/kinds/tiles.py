@@ -26,10 +26,11 @@ class Tile(NamedTuple):
     slip: float | None = None  # the chance that a move from here goes sideways; None: the world's
     wind: tuple[int, int] = (0, 0)  # rows down and columns right, added to a move from here
     jump: str = ""  # the sign to which every action leads from here
+    by_action: bool = False  # an exit that pays, and ends the episode, only when it is left
 
     @property
     def ends(self) -> bool:
-        return self.role in ("hole", "exit", "goal")
+        return self.role in ("hole", "exit", "goal") and not self.by_action
 
     @property
     def succeeds(self) -> bool:
@@ -95,30 +96,35 @@ def tiled_model(
     on_course: float,
     step_rewards: Sequence[float],
     starts: Mask,
+    bump_reward: float = 0.0,
 ) -> Model:
     """Four moves, listed round the compass, that slip to either side alike.
 
     `on_course` holds where a tile has no slip of its own. `step_rewards` has, for each tile, what
-    any move that ends on it pays, even one that bumps into a wall.
+    any move that ends on it pays, even one that bumps into a wall, which adds `bump_reward`.
     """
     codes, solid = tile_map.codes.ravel(), tile_map.where([t.role == "wall" for t in tiles])
     here, over = np.arange(codes.size), tile_map.where([t.ends for t in tiles]).ravel()
     over |= solid.ravel()
     step: Floats = np.array(step_rewards, dtype=float)[codes]
-    on_entry: Floats = np.array([0.0 if t.jump else t.reward for t in tiles])[codes]
+    on_entry: Floats = np.array([0.0 if t.jump or t.by_action else t.reward for t in tiles])[codes]
     on_leaving: Floats = np.array([t.reward if t.jump else 0.0 for t in tiles])[codes]
+    doors = tile_map.where([t.by_action for t in tiles]).ravel()
+    prizes: Floats = np.array([t.reward for t in tiles])[codes]
     winds, jumps = np.array([t.wind for t in tiles]), tile_map.jumps()
 
     def going(heading: tuple[int, int]) -> tuple[Ints, Floats, Mask]:
         to = _displaced(solid, heading, winds[codes] if winds.any() else None)
         for code, cell in jumps.items():
             to[codes == code] = cell
-        to = np.where(over, here, to)
-        reward = step[to] + on_leaving + np.where(to == here, 0.0, on_entry[to])
-        return to, np.where(over, 0.0, reward), over[to]
+        to = np.where(over | doors, here, to)
+        reward = step[to] + on_leaving + np.where(to == here, bump_reward, on_entry[to])
+        return to, np.where(over, 0.0, np.where(doors, prizes, reward)), over[to] | doors
 
     ways = [going(action.heading) for action in actions if action.heading]
-    sureness = [1.0 if t.jump else on_course if t.slip is None else 1 - t.slip for t in tiles]
+    sureness = [
+        1.0 if t.jump or t.by_action else on_course if t.slip is None else 1 - t.slip for t in tiles
+    ]
     mixed = len(set(sureness)) > 1
     ahead = np.array(sureness)[codes] if mixed else sureness[0]
     aside = (1 - ahead) / 2
@@ -152,6 +158,7 @@ class TileLayout(Layout):
         ]
         blank = tile_map.where([tile.ends or tile.role == "wall" for tile in tiles])
         super().__init__(tile_map.codes, legend, blank)
+        self.choiceless = blank | tile_map.where([tile.by_action for tile in tiles])
         self.rules, self.tile_map, self._tiles = rules, tile_map, tiles
 
     @property
@@ -162,6 +169,8 @@ class TileLayout(Layout):
         left, entered = (self._tiles[self.tiles.flat[s]] for s in (move.state, move.next_state))
         if left.jump:
             return f"jumps to {left.jump}"
+        if entered.by_action:
+            return "" if move.done else "an exit: any move takes it"
         if entered.reward and move.next_state != move.state and not (entered.jump or move.done):
             return "a coin" if entered.reward > 0 else "a toll"
         return "in the wind" if any(left.wind) else ""

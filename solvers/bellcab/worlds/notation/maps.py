@@ -12,6 +12,7 @@ from bellcab.errors import InputError, quote
 from bellcab.text import check_bulk, filled_lines
 from bellcab.worlds.kinds import grid, lake, table, taxi
 from bellcab.worlds.kinds.tiles import Changes, TileMap
+from bellcab.worlds.notation.archives import FORMATS
 from bellcab.worlds.notation.cells import read_grid
 from bellcab.worlds.notation.letters import read_lake
 from bellcab.worlds.notation.streets import read_streets
@@ -63,6 +64,8 @@ def _read_drawing(text: str, title: str, rules: str | None, tiles: Changes) -> P
     lines = filled_lines(text)
     if not lines:
         raise InputError("the map is empty: draw a Taxi map, a lake or a grid")
+    if _is_another_format(lines):
+        raise InputError(f"this is a model in a format that is not read: {FORMATS}")
     looks_like = _notation(lines[-50:], tiles)
     if looks_like == "taxi" and tiles:
         raise InputError("a Taxi map has no tiles: they are for grids and lakes")
@@ -78,6 +81,22 @@ def _read_drawing(text: str, title: str, rules: str | None, tiles: Changes) -> P
     else:
         tile_map = lake.lake_map(read_lake(lines))
     return Plan(lake.OPTIONS, partial(lake.lake_world, title, tile_map))
+
+
+def _is_another_format(lines: list[str]) -> bool:
+    """A list of transitions under a header, or a model in some language of its own."""
+    header = any(
+        re.search(r"(?i)\baction|\ba\b", line)
+        and re.search(r"(?i)prob|\bp\b", line)
+        and re.search(r"[,;\t]", line)
+        for line in (line[:400] for line in lines[:3])
+    )
+    some = [line[:400] for line in lines[-50:]]
+    worded = sum(
+        bool(re.search(r"[A-Za-z]{3}|^\s*[TRO]\s*:", re.sub("[SFHGsfhg]", "", line)))
+        for line in some
+    )
+    return (header and bool(re.search(r"\d", some[-1]))) or worded > max(2, len(some) / 2)
 
 
 def _notation(lines: list[str], tiles: Changes) -> str:
