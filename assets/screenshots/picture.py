@@ -50,6 +50,11 @@ def _glyph(character, ink, ground, bold, underline):
         for n, end in enumerate(ends):
             if LINES[character] >> n & 1:
                 draw.line(((w // 2, h // 2), end), ink, 3 if character in "┃━" else 1)
+    elif "\u2800" < character <= "\u28ff":  # Braille, which the font lacks
+        for n, bit in enumerate((0, 3, 1, 4, 2, 5, 6, 7)):
+            if ord(character) >> bit & 1:
+                x, y = 1 + n % 2 * w // 2, 1 + n // 2 * h // 4
+                draw.rectangle((x, y, x + 2, y + 2), ink)
     elif character in EIGHTHS:
         draw.rectangle((0, h - h * (EIGHTHS.index(character) + 1) // 8, w, h), ink)
     else:

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bellcab.game.lessons import Lesson
+from bellcab.mdp.arrays import Mask
 from bellcab.parsing import as_text
 from bellcab.runs.comparison import Standing
 from bellcab.runs.solution import Solution
 from bellcab.solving.problem import Problem
 from bellcab.worlds.catalog import FORMS, NAMED
-from bellcab.worlds.layout import Layout, Place, span_around
+from bellcab.worlds.layout import Axes, Layout, Place, span_around
 from bellcab.worlds.world import World
-from bellcab_tui.wording.numbers import brief, count, fit_number, percent
+from bellcab_tui.wording.numbers import brief, count, figures, fit_number
+from bellcab_tui.wording.plain import printable
 from bellcab_tui.wording.standings import standings_table
 from bellcab_tui.wording.tables import table_lines
 
@@ -33,16 +35,29 @@ def solution(solved: Solution) -> list[str]:
         if solved.improvements:
             work += f", {count(solved.improvements, 'improvement')}"
     limit = f"within {world.time_limit} steps" if world.time_limit else "no time limit"
+    about = {
+        "expected return": f"  (undiscounted, {limit})",
+        "reward per step": "  (in the long run)",
+    }
+    ties = solved.ties
+    tied = int(ties.any(axis=1).sum())
     return [
         f"{_heading(world, solved.gamma)} · {work} in {brief(1000 * solved.seconds, 3)} ms",
         f"{lead}. {reason}",
         *solved.notes,
         "",
         f"start value      {brief(solved.start_value, 8)}",
-        f"expected return  {brief(solved.expected_return, 7)}  (undiscounted, {limit})",
-        f"success rate     {percent(solved.success_rate)}",
+        *(
+            f"{name:<17}{text}{about.get(name, '')}"
+            for name, text in figures(world, solved, 7).items()
+        ),
         *([f"largest error    {brief(solved.max_error, 2)}"] if solved.max_error else []),
-        *(_grids(solved, world.layout) if world.layout else _first_states(solved)),
+        *(
+            _grids(solved, world.layout)
+            if world.layout and world.layout.rows + world.has_map > 1
+            else _states(solved, ties)
+        ),
+        *["", f"In {count(tied, 'state')}, other actions tie with the policy's."] * bool(tied),
     ]
 
 
@@ -51,6 +66,8 @@ def _heading(world: World, gamma: float) -> str:
 
 
 def _grids(solved: Solution, layout: Layout) -> list[str]:
+    if layout.axes:
+        return _charts(solved, layout, layout.axes)
     lines = []
     for state in layout.tour()[::-1] or [int(np.argmax(solved.world.model.start))]:
         slice_, row, column = layout.locate(state)
@@ -68,7 +85,14 @@ def _grids(solved: Solution, layout: Layout) -> list[str]:
             return ["".join(text(Place(slice_, r, c)) for c in columns) for r in rows]  # noqa: B023
 
         values = grid(lambda s: fit_number(solved.values[s], 6), 7)
-        arrows = grid(lambda s: solved.world.actions[solved.policy[s]].sign, 2)
+        arrows = grid(
+            lambda s: (
+                "."
+                if layout.choiceless[layout.locate(s)[1:]]
+                else solved.world.actions[solved.policy[s]].sign
+            ),
+            2,
+        )
         about = [layout.slice_name(slice_)]
         if (len(rows), len(columns)) != (layout.rows, layout.columns):
             about.append(f"rows {rows[0]}-{rows[-1]}, columns {columns[0]}-{columns[-1]}")
@@ -81,14 +105,53 @@ def _grids(solved: Solution, layout: Layout) -> list[str]:
     return lines
 
 
-def _first_states(solved: Solution) -> list[str]:
-    n = len(solved.values)
+def _charts(solved: Solution, layout: Layout, axes: Axes) -> list[str]:
+    def grid(title: str, step: int, width: int, cell: Callable[[int], str]) -> list[str]:
+        across = range(0, layout.columns, step)
+        rows = [
+            f"{up:>3} |" + "".join(cell(up * layout.columns + n).rjust(width) for n in across)
+            for up in range(0, layout.rows, step)[::-1]
+        ]
+        about = f"{title} · {axes.up} up, {axes.across} across"
+        return ["", about, *rows, " " * 5 + "".join(str(n).rjust(width) for n in across)]
+
+    values = grid("Values", -(-layout.columns // 11), 6, lambda s: fit_number(solved.values[s], 5))
+    return values + grid(
+        axes.action.capitalize(), 1, 3, lambda s: str(axes.amounts[solved.policy[s]])
+    )
+
+
+def _states(solved: Solution, ties: Mask) -> list[str]:
+    """The first of them; or of a chart, all that fit on two screens."""
+    world, n = solved.world, len(solved.values)
+    axes = world.layout and world.layout.axes
+    most = 101 if axes else MOST_ROWS
+    named = world.actions[0].name != "action 0" and not axes
+    names = [action.name if named else action.sign for action in world.actions]
     rows = [
-        (f"{s}", fit_number(solved.values[s], 9), f"{solved.policy[s]}")
-        for s in range(min(n, MOST_ROWS))
+        (
+            axes.across if axes else "state",
+            "    value",
+            axes.action if axes else "action",
+            "tied with" * bool(ties[:most].any()),
+        )
     ]
-    more = [f"and {n - MOST_ROWS:,} more: --json or --out gives them all"] if n > MOST_ROWS else []
-    return ["", *table_lines([("state", "    value", "action"), *rows], ">>>"), *more]
+    for s in range(min(n, most)):
+        others = ", ".join(names[a] for a in np.flatnonzero(ties[s])[:8]) + ", …" * bool(
+            ties[s].sum() > 8
+        )
+        action = "" if world.model.terminal[s] else names[solved.policy[s]]
+        state = world.state_names[s] if world.state_names else str(s)
+        rows.append(
+            (
+                printable(state),
+                fit_number(solved.values[s], 9),
+                printable(action),
+                printable(others),
+            )
+        )
+    more = [f"and {n - most:,} more: --json or --out gives them all"] if n > most else []
+    return ["", *table_lines(rows, ">>><"), *more]
 
 
 def comparison(world: World, problem: Problem, standings: Sequence[Standing]) -> list[str]:
@@ -99,11 +162,13 @@ def comparison(world: World, problem: Problem, standings: Sequence[Standing]) ->
 
 
 def report(graded: "Report") -> list[str]:
-    world, both = graded.world, (graded, graded.optimum)
+    world = graded.world
     names = [action.name for action in world.actions]
 
     def state(number: int) -> str:
-        return f"  state {number}" + (f" ({world.describe(number)})" if world.layout else "")
+        return f"  state {number}" + (
+            f" ({world.describe(number)})" if world.describe(number) else ""
+        )
 
     lines = [
         f"{_heading(world, graded.gamma)} · {graded.title}",
@@ -111,11 +176,8 @@ def report(graded: "Report") -> list[str]:
         *graded.notes,
     ]
     if graded.policy_optimal is not None:
-        rows = [
-            ("", "    yours", " optimal"),
-            ("expected return", *(brief(x.expected_return, 6) for x in both)),
-            ("success rate", *(percent(x.success_rate) for x in both)),
-        ]
+        yours, best = figures(world, graded, 6), figures(world, graded.optimum, 6)
+        rows = [("", "    yours", " optimal"), *((name, yours[name], best[name]) for name in yours)]
         lines += [
             "",
             *table_lines(rows, "<>>"),

@@ -1,5 +1,7 @@
 """An answer while it is being typed or chosen, in a lesson that asks or a `predict` level."""
 
+import numpy as np
+
 from bellcab.errors import InputError
 from bellcab.game.questions import Ask
 from bellcab.parsing import Number, parse
@@ -11,9 +13,10 @@ LONGEST = 16  # characters
 
 
 class Answering:
-    def __init__(self, world: World, ask: Ask) -> None:
+    def __init__(self, world: World, ask: Ask, state: int) -> None:
         self.world, self.ask = world, ask
         self.typed, self.complaint = "", ""
+        self.open = np.flatnonzero(world.model.available[:, state]).tolist()  # its actions
         self.chosen: int | None = None
 
     @property
@@ -34,10 +37,9 @@ class Answering:
         ]:
             self.chosen = named[0]
         elif key in HEADINGS:  # the actions are a list
-            step = sum(HEADINGS[key])
-            self.chosen = (min(step, 0) if self.chosen is None else self.chosen + step) % len(
-                actions
-            )
+            step = -sum(HEADINGS[key]) if key in ("up", "down", "k", "j") else sum(HEADINGS[key])
+            at = min(step, 0) if self.chosen is None else self.open.index(self.chosen) + step
+            self.chosen = self.open[at % len(self.open)]
         else:
             return False
         return True

@@ -40,6 +40,8 @@ def describe_end(world: World, route: Route) -> Status:
         return Status(world.words.success, f" in {steps}", "good")
     if route.end is End.FAILURE:
         return Status(world.words.failure, f" after {steps}", "bad")
+    if world.model.continuing:
+        return Status(f"{brief(route.total / len(route.moves), 3)} a step", f" over {steps}")
     if route.end is End.TIME_OUT:
         return Status("Time-out", f" after {steps}", "bad")
     loop = route.loop
@@ -123,16 +125,18 @@ def describe_episode(world: World, route: Route, running: bool) -> Status:
         return Status(f"A new {world.words.episode}", rest)
     move = route.moves[-1]
     lead = f"{'Step' if running else 'Paused at step'} {len(route.moves)}"
-    return Status(lead, f": state {move.state}, {describe_move(world, move)}.")
+    where = world.describe(move.state) * (not world.has_map) or f"state {move.state}"
+    return Status(lead, f": {where}, {describe_move(world, move)}.")
 
 
 def _task(world: World, start: int) -> str:
     name = world.layout and world.layout.slice_name(world.layout.locate(start).slice)
+    name = name if world.has_map else world.describe(start)
     return f": {name}" if name else f" starts in state {start}"
 
 
 def _keys(world: World) -> str:
-    if world.layout is None:
+    if not world.has_map:
         return "Up and down choose an action; enter takes it."
     others = "".join(f", {a.key} is {a.name}" for a in world.actions if a.key)
     return f"Arrows move{others}."

@@ -2,9 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from bellcab.exact.evaluation import Prospects
 from bellcab.worlds.world import World
+
+if TYPE_CHECKING:
+    from bellcab.checking.report import Report
+    from bellcab.runs.solution import Solution
 
 
 def fit_number(value: float, width: int = 6, decimals: int | None = None) -> str:
@@ -69,9 +74,25 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def success(world: World, ahead: Prospects, room: int) -> str:
     """Such as "delivers 300 of 300 fares", in the first wording that fits."""
+    if world.model.continuing:
+        return f"earns {brief(ahead.reward_per_step)} a step" + " in the long run" * (room > 35)
+    if not world.model.has_goal:
+        return ""
     words, share = world.words, percent(ahead.success_rate)
     wordings = [words.succeeds.format(share), f"succeeds {share}"]
     if ahead.sure_starts is not None and ahead.starts > 1:
         score = words.score.format(f"{ahead.sure_starts:,}", f"{ahead.starts:,}")
         wordings[:0] = [score, score.replace(" of ", "/")]
     return next((text for text in wordings if len(text) <= room), wordings[-1])
+
+
+def figures(world: World, ahead: "Prospects | Solution | Report", digits: int) -> dict[str, str]:
+    """Those that mean something in this world, by name."""
+    model, rows = world.model, {}
+    if world.time_limit or not model.continuing:
+        rows["expected return"] = brief(ahead.expected_return, digits)
+    if model.has_goal:
+        rows["success rate"] = percent(ahead.success_rate)
+    if model.continuing:
+        rows["reward per step"] = brief(ahead.reward_per_step, digits)
+    return rows

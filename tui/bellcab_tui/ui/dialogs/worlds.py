@@ -37,7 +37,7 @@ class WorldsDialog(Form):
         self.given = shlex.join(f"{k}={as_text(v)}" for k, v in session.world.spec.options.items())
 
     def fields(self) -> ComposeResult:
-        items = [Option(Content(f"{name:<11}{e.summary}"), name) for name, e in OFFERED.items()]
+        items = [Option(Content(f"{name:<15}{e.summary}"), name) for name, e in OFFERED.items()]
         with self.prevent(OptionList.OptionHighlighted):  # it would replace the present name
             worlds = _Worlds(*items, compact=True)
             worlds.highlighted = (

@@ -102,6 +102,9 @@ class Canvas:
     def ink_at(self, x: int, y: int) -> Ink:
         return self._inks[y][x] if 0 <= x < self.width and 0 <= y < self.height else PLAIN
 
+    def character_at(self, x: int, y: int) -> str:
+        return self._characters[y][x][:1] or " " if self.area.contains(x, y) else " "
+
     def over(self, x: int, y: int, text: str, ink: Ink) -> None:
         """Draw on the colour that is where the text starts."""
         self.put(x, y, text, ink if ink.ground else ink.on(self.ink_at(x, y).ground))

@@ -10,6 +10,7 @@ from bellcab_tui.ui.drawing.canvas import Canvas
 from bellcab_tui.ui.drawing.look import Ink
 
 EIGHTHS = " ▁▂▃▄▅▆▇█"
+BRAILLE = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # each dot's bit
 
 
 def draw_columns(canvas: Canvas, region: Region, shares: Floats, inks: list[Ink]) -> None:
@@ -37,3 +38,17 @@ def log_range(y: Floats, theta: float) -> tuple[int, int]:
 
 def log_shares(y: Floats, low: int, high: int) -> Floats:
     return np.asarray((np.log10(y.clip(10.0**low)) - low) / (high - low))
+
+
+def draw_dots(canvas: Canvas, region: Region, x: Floats, y: Floats, ink: Ink) -> None:
+    """Points from 0 to 1 each way, eight to a character. They join any dots that are there."""
+    known = np.isfinite(y)
+    across = np.rint(x[known].clip(0, 1) * (2 * region.width - 1)).astype(int)
+    down = np.rint((1 - y[known].clip(0, 1)) * (4 * region.height - 1)).astype(int)
+    bits = np.zeros((region.height, region.width), dtype=int)
+    np.bitwise_or.at(bits, (down // 4, across // 2), BRAILLE[down % 4, across % 2])
+    for row, column in np.argwhere(bits).tolist():
+        at = region.x + column, region.y + row
+        under = ord(canvas.character_at(*at)) - 0x2800
+        sign = chr(0x2800 | int(bits[row, column]) | (under if 0 < under < 256 else 0))
+        canvas.over(*at, ".*"[ink.bold] if canvas.look.ascii_only else sign, ink)

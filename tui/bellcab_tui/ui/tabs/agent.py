@@ -73,7 +73,7 @@ class AgentTab(RunningTab[AgentFrame]):
         self.moves.shown = Moves(world, frame.seed, frame.route, speed=self.source.speed)
         driver = "your table" if loaded else f"policy at sweep {now.sweeps}"
         driver = "the optimal policy" if frame.optimal else driver
-        self.tally.shown = Record(frame.tally, frame.prediction, driver)
+        self.tally.shown = Record(frame.tally, frame.prediction, driver, world)
 
     def status(self, frame: AgentFrame) -> Status:
         if self.source.worker.doing and self.source.speed.seconds:

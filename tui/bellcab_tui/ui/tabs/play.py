@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
@@ -71,12 +72,17 @@ class PlayTab(WorldTab[MatchFrame]):
         journey = journey._replace(ghost=journey_of(world, agents).route)
         now, problem = self.session.optimal_snapshot(), self.session.true_problem
         scene = Scene(world, problem, now, journey.state, frame.optimum, zoomed=self.zoomed)
-        beside = layout is not None and not self.with_values and layout.rows * 2 >= layout.columns
+        beside = (
+            layout is not None
+            and world.has_map
+            and not self.with_values
+            and layout.rows * 2 >= layout.columns
+        )
         over = bool(frame.yours.end) and frame.reviewing is None
-        for name, holds in (("-beside", beside), ("-no-grid", layout is None), ("-over", over)):
+        for name, holds in (("-beside", beside), ("-no-grid", not world.has_map), ("-over", over)):
             self.set_class(holds, name)
         self.boards.show(journey, scene, map_alone=not self.with_values)
-        self.actions.shown, self.match.shown = (world, self.chosen), (world, frame)
+        self.actions.shown, self.match.shown = (world, *self._choice(yours.state)), (world, frame)
         self.moves.shown = Moves(
             world, frame.seed, frame.yours, frame.verdict.judgements, frame.reviewing
         )
@@ -90,7 +96,7 @@ class PlayTab(WorldTab[MatchFrame]):
         values = ("v", "hide values" if self.with_values else "values")
         if frame and frame.yours.end:
             return [*again, (">", "review"), ("<", "back"), ("u", "undo"), values]
-        if world.layout is None:
+        if not world.has_map:
             return [("down", "choose"), ("enter", "take it"), ("u", "undo"), values, *again]
         others = [(action.key, action.name) for action in world.actions if action.key]
         return [
@@ -105,8 +111,9 @@ class PlayTab(WorldTab[MatchFrame]):
 
     def action_move(self, down: int, right: int) -> None:
         headings = [action.heading for action in self.world.actions]
-        if self.world.layout is None:
-            self.chosen = (self.chosen + down) % len(headings)
+        if not self.world.has_map:
+            actions, chosen = self._choice(self.frame.yours.state) if self.frame else ((0,), 0)
+            self.chosen = actions[(actions.index(chosen) + down + 5 * right) % len(actions)]
         else:
             self.action_take(headings.index((down, right)))
 
@@ -116,13 +123,22 @@ class PlayTab(WorldTab[MatchFrame]):
                 self.action_take(number)
 
     def action_act_at_hand(self) -> None:
-        if self.world.layout:
+        if self.world.layout and self.world.has_map:
             self.source.move(self.world.layout.action_at_hand)
         else:
-            self.action_take(self.chosen)
+            wanted = self.chosen
+            self.source.move(lambda state: self._choice(state, wanted)[1])
 
     def action_take(self, action: int) -> None:
-        self.source.move(lambda state: action)
+        self.source.move(
+            lambda state: action if self.world.model.available[action, state] else None
+        )
+
+    def _choice(self, state: int, wanted: int | None = None) -> tuple[tuple[int, ...], int]:
+        """The actions that a state has, and the one of them that is nearest to the chosen one."""
+        actions = np.flatnonzero(self.world.model.available[:, state])
+        nearest = np.abs(actions - (self.chosen if wanted is None else wanted)).argmin()
+        return tuple(actions.tolist()), int(actions[nearest])
 
     def action_undo(self) -> None:
         self.source.undo()

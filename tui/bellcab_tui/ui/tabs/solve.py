@@ -3,6 +3,7 @@
 from itertools import takewhile
 from typing import ClassVar
 
+import numpy as np
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -85,7 +86,7 @@ class SolveTab(DialledTab):
 
     def ask(self, ask: Ask | None) -> None:
         """Hide the cursor's cell, until the user has said what is in it."""
-        self.answering, self._verdict = ask and Answering(self.world, ask), None
+        self.answering, self._verdict = ask and Answering(self.world, ask, self.cursor.state), None
         self.set_class(ask is not None, "-asking")
         if ask:
             self.view, self.overlay = "boards", ""
@@ -134,7 +135,7 @@ class SolveTab(DialledTab):
         self.boards.show(journey, scene, flat=self.view == "table")
         sliced = world.layout is not None and world.layout.n_slices > 1
         self.set_class(sliced, "-sliced")
-        self.atlas.shown, self.inspector.shown = scene if world.layout else None, scene
+        self.atlas.shown, self.inspector.shown = scene if world.has_map else None, scene
         self.show_controls(frame, welcome=not (frame.taken_over or self.app.main.card.place))
 
     def status(self, frame: Frame) -> Status:
@@ -198,6 +199,8 @@ class SolveTab(DialledTab):
             self.cursor.shift_slice((down, right))
         elif self.view == "table" or self.world.layout is None:
             self.cursor.step(down + PAGE * right)
+        elif self.world.layout.rows == 1 and not self.world.has_map:
+            self.cursor.step(right - PAGE * int(np.sign(down)))
         else:
             self.cursor.move((down, right))
 
@@ -220,7 +223,7 @@ class SolveTab(DialledTab):
         await self.app.push_screen(StateDialog(self.cursor.n_states, self.cursor.go_to))
 
     def action_view(self, view: str) -> None:
-        possible = view != "atlas" or self.world.layout
+        possible = view != "atlas" or self.world.has_map
         self.view = view if possible and view != self.view else "boards"
 
     def action_overlay(self, overlay: str) -> None:
@@ -232,7 +235,7 @@ class SolveTab(DialledTab):
 
     def _route(self, now: Snapshot) -> list[int]:
         """Where the policy leads from the cursor, for as long as that is in the same slice."""
-        if (layout := self.world.layout) is None:
+        if (layout := self.world.layout) is None or not self.world.has_map:
             return []
         route = likeliest_route(self.world.model, now.pi, self.cursor.state)
         return list(

@@ -6,6 +6,7 @@ from textual.geometry import Size
 
 from bellcab.worlds.layout import Layout
 from bellcab_tui.ui.drawing.board import row_height
+from bellcab_tui.ui.widgets.charts import Chart, PolicyChart, ValueChart
 from bellcab_tui.ui.widgets.map import MapBoard
 from bellcab_tui.ui.widgets.policy import PolicyBoard
 from bellcab_tui.ui.widgets.scene import Journey, Scene
@@ -22,11 +23,11 @@ class Boards(Horizontal):
     def __init__(self) -> None:
         super().__init__()
         self.map, self.values, self.policy = MapBoard(), ValuesBoard(), PolicyBoard()
-        self.table = StateTable()
+        self.table, self.charts = StateTable(), (ValueChart(), PolicyChart())
         self._cells: tuple[int, int] | None = None  # rows and columns
 
     def compose(self) -> ComposeResult:
-        yield from (self.map, self.values, self.policy, self.table)
+        yield from (self.map, self.values, self.policy, self.table, *self.charts)
 
     def show(
         self, journey: Journey, scene: Scene, flat: bool = False, map_alone: bool = False
@@ -37,6 +38,8 @@ class Boards(Horizontal):
         shape = (
             "-flat" if flat else "-map-alone" if map_alone else "-zoomed" if scene.zoomed else ""
         )
+        charted = not (flat or scene.world.has_map)
+        shape = "-chart" + "-alone" * map_alone if charted else shape
         shape = shape or ("-q" if with_q else _shape(scene.layout, width))
         cells = (layout.rows, layout.columns) if layout else None
         if not self.has_class(shape) or cells != self._cells:
@@ -45,14 +48,19 @@ class Boards(Horizontal):
             self.refresh(layout=True)
             for board in (self.map, self.values, self.policy):
                 board.redraw()
-        self.map.shown = None if flat else journey
-        self.values.shown = self.policy.shown = None if flat or map_alone else scene
+        self.map.shown = None if flat or charted else journey
+        self.values.shown = self.policy.shown = None if flat or charted or map_alone else scene
+        for chart in self.charts:
+            chart.shown = Chart(scene, journey.route if map_alone else ()) if charted else None
         self.table.shown = scene if flat else None
         self.table.with_numbers = not map_alone
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         """All that the lower panels can spare, less any lines that equal rows would leave empty."""
         spare = container.height - max(LOWER, container.height // 4)
+        if self.has_class("-chart") or self.has_class("-chart-alone"):
+            rows = self._cells[0] if self._cells else 0  # a heat map needs a line for each two
+            return max(spare, min(container.height - 7, (rows + 1) // 2 + 1 + BORDER))
         if self._cells is None or self.has_class("-flat") or self.has_class("-zoomed"):
             return spare
         rows, columns = self._cells

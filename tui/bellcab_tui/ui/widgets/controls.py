@@ -97,6 +97,7 @@ def _draw_results(canvas: Canvas, shown: RunState) -> None:
     else:
         score = success(shown.world, ahead, canvas.width - 1)
         total = f"undiscounted return {brief(ahead.expected_return, 3)}"
+        total *= not shown.world.model.continuing
     error = f"error {brief(frame.error, 2)}"
     if len(score) + len(total) + 3 > canvas.width:
         x = canvas.put(1, y, score)

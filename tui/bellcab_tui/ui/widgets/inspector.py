@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellcab.game.questions import Ask
-from bellcab.solving.explain import Backup, Term, choices
+from bellcab.solving.explain import OTHERS, Backup, Term, choices
 from bellcab.solving.snapshot import Step
 from bellcab.worlds.layout import span_around
 from bellcab_tui.ui.drawing.canvas import Canvas, Span
@@ -103,8 +103,9 @@ def _rows(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]
         value = fit_number(term.next_value, digits)
         return f"+ γ·{f'({value})' if term.next_value < 0 else value}{FRESH * term.fresh}"
 
-    sure = [terms[0] for terms in shown.terms if len(terms) == 1]
-    every = [term for terms in shown.terms for term in terms]
+    listed = {a: shown.terms[a] for a in np.flatnonzero(shown.available).tolist()}
+    sure = [terms[0] for terms in listed.values() if len(terms) == 1]
+    every = [term for terms in listed.values() for term in terms]
     name_width, reward_width = (
         max(map(len, names)),
         max(len(brief(t.reward)) for t in sure or every),
@@ -113,10 +114,10 @@ def _rows(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]
         f"{brief(terms[0].reward):>{reward_width}} {target(terms[0])}" if len(terms) == 1 else ""
         for terms in shown.terms
     ]
-    sum_width = max(*map(len, sums), reward_width + 10 if sure else 11)
+    sum_width = max(*(len(sums[a]) for a in listed), reward_width + 10 if sure else 11)
     q_width = max(len(fit_number(q, digits)) for q in shown.q)
     rows = []
-    for action, terms in enumerate(shown.terms):
+    for action, terms in listed.items():
         left = sums[action].ljust(sum_width) if sums[action] else "Q".rjust(sum_width)
         q, chance = fit_number(shown.q[action], digits), _chance(shown.policy[action])
         rows.append(
@@ -127,6 +128,7 @@ def _rows(shown: Backup, names: list[str], digits: int) -> tuple[str, list[Row]]
             weight = f"{'+' if n else ' '} {_chance(term.probability, 5)}"
             product = f"{weight} × ({brief(term.reward)}{ahead})"
             where = "ends" if term.next_value is None else f"to {term.next_state}"
+            where = "the rest" if term.next_state == OTHERS else where
             width = name_width + sum_width + q_width + 8
             rows.append(
                 Row(action, f" {product} {where:>{max(0, width - len(product) - 1)}}", True)
@@ -143,11 +145,12 @@ def _folded(shown: Backup, rows: list[Row], names: list[str], width: int, height
     half = min(width // 2 - 1, 17)
     others = [
         f"{names[a]} {fit_number(q):>{max(0, half - len(names[a]) - 1)}}"
-        for a, q in enumerate(shown.q)
-        if a != shown.action
+        for a, q in sorted(enumerate(shown.q), key=lambda pair: -pair[1] * (len(names) > 6))
+        if a != shown.action and shown.available[a]
     ]
     pairs = [Row(-1, "  ".join(others[n : n + 2])) for n in range(0, len(others), 2)]
-    return [*(row for row in rows if row.action == shown.action), *pairs]
+    own = [row for row in rows if row.action == shown.action]
+    return [*(own if len(own) <= 4 else own[:1]), *pairs]
 
 
 def _conclusions(scene: Scene, shown: Backup, digits: int, emphasis: Ink) -> list[list[Span]]:
@@ -164,6 +167,7 @@ def _conclusions(scene: Scene, shown: Backup, digits: int, emphasis: Ink) -> lis
     elif made := choices(scene.problem, scene.snapshot, np.array([scene.state])):
         tied, name = int(made.tied.sum()), scene.world.actions[shown.action].name
         rest = f", {tied} actions tie" if tied > 1 else f", {name} by {brief(made.lead[0], 3)}"
+        rest = ", with no other action" if shown.available.sum() == 1 else rest
         rest = ", too close to call" if made.unsure[0] else rest
     return [[lead, value, rest], [lead, value]]
 

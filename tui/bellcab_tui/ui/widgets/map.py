@@ -104,8 +104,9 @@ def _bearing(layout: Layout, state: int, window: Window) -> str:
     if target is None or window.shows(target):
         return ""
     down, right = target.row - here.row, target.column - here.column
+    label = layout.tile(target).label
     ways = [f"{abs(n)}{signs[n > 0]}" for n, signs in ((down, "↑↓"), (right, "←→")) if n]
-    return f"{layout.tile(target).label or 'goal'} is {' '.join(ways)}"
+    return f"{label if label.isalpha() else 'the goal'} is {' '.join(ways)}"
 
 
 def _draw_trails(canvas: Canvas, window: Window, journey: Journey) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bellcab.game.episode import Route
+from bellcab.game.episode import Route, longest_episode
 from bellcab.game.match import Judgement
 from bellcab.worlds.layout import span_around
 from bellcab.worlds.world import World
@@ -32,7 +32,9 @@ class MoveLog(Panel[Moves]):
         top, moves = int(speed is not None), route.moves
         if speed:
             draw_speed(canvas, 1, 0, speed)
-        limit = f" of {world.time_limit}" if world.time_limit else ""
+        limit = (
+            f" of {longest_episode(world)}" if world.time_limit or world.model.continuing else ""
+        )
         x = canvas.line(1, top, ("step ", look.muted), f"{len(moves)}{limit}")
         canvas.line(x, top, ("   return ", look.muted), (brief(route.total), look.strong))
         canvas.footnote(("return: the undiscounted sum", look.muted))
@@ -63,11 +65,14 @@ class MoveLog(Panel[Moves]):
                 )
 
 
-class ActionList(Panel[tuple[World, int]]):
-    def draw(self, canvas: Canvas, shown: tuple[World, int]) -> None:
-        world, chosen = shown
+class ActionList(Panel[tuple[World, tuple[int, ...], int]]):
+    """It shows the actions that there are just now, and which is chosen."""
+
+    def draw(self, canvas: Canvas, shown: tuple[World, tuple[int, ...], int]) -> None:
+        world, actions, chosen = shown
         canvas.title("Actions")
-        for y, action in enumerate(span_around(len(world.actions), canvas.height, chosen)):
+        for y, n in enumerate(span_around(len(actions), canvas.height, actions.index(chosen))):
+            action = actions[n]
             text = f"{'>' if action == chosen else ' '} {world.actions[action].name} "
             ink = Ink(bold=action == chosen, reverse=action == chosen)
-            canvas.button(1, y, f"take({action})", (text, ink))
+            canvas.button(0, y, f"take({action})", (text, ink))

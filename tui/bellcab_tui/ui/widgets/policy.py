@@ -24,7 +24,7 @@ class PolicyBoard(Board[Scene]):
         greedy_now, turned = _greedy_now(scene, states), scene.turned(states)
         grounds = [paving(look, look.colours["road"], place) for place in places]
         for n, place in enumerate(places):
-            if layout.blank[place.row, place.column]:
+            if layout.choiceless[place.row, place.column]:
                 grounds[n] = ground_of(layout.tile(place), look)
             elif turned[n] or (made and made.flipped[n]):
                 grounds[n] = look.lit
@@ -45,7 +45,7 @@ class PolicyBoard(Board[Scene]):
                 if scene.hidden:
                     canvas.centre(cell, (cell.height - 1) // 2, "?", bold)
                     continue
-            if layout.blank[place.row, place.column]:
+            if layout.choiceless[place.row, place.column]:
                 draw_sprites(canvas, cell, ground, Layer(layout.tile(place)))
                 continue
             others = [each for a, each in enumerate(actions) if greedy_now[n][a] and a != action]

@@ -1,6 +1,7 @@
 """All states as a flat table, in Gymnasium's order."""
 
 import numpy as np
+from rich.cells import cell_len
 from textual.geometry import Region
 from textual.reactive import var
 
@@ -30,11 +31,16 @@ class StateTable(Panel[Scene]):
         canvas.title("Values" if self.with_numbers else "States", f"all {n:,} states")
         rows = Region(0, 1, canvas.width, len(states))
         canvas.on_press(rows, lambda x, y: Picked(int(states[y])))
-        number_width = max(5, len(str(n))) + 1
+        labels = [
+            world.state_names[s][:16] if world.state_names else str(s) for s in states.tolist()
+        ]
+        number_width = max(5, len(str(n)), *map(cell_len, labels)) + 1
         canvas.put(0, 0, "state".rjust(number_width), look.muted)
         for y, state in enumerate(states.tolist(), 1):
             ink = CURSOR if state == scene.state else Ink(underline=state in scene.next_states)
-            canvas.put(0, y, f"{state:>{number_width}} ", ink)
+            canvas.put(
+                0, y, " " * (number_width - cell_len(labels[y - 1])) + f"{labels[y - 1]} ", ink
+            )
         if not self.with_numbers:
             return
 
@@ -46,7 +52,9 @@ class StateTable(Panel[Scene]):
         heading = "V − V*" if scene.shows_errors else "value"
         canvas.put(number_width + 1, 0, f"{heading:>{VALUE_WIDTH - 1}}  action", look.muted)
         for a, action in enumerate(world.actions[:shown]):
-            canvas.put(left + a * width, 0, f"Q {action.sign}".rjust(width), look.muted)
+            named = world.layout is None and action.name != f"action {a}"
+            label = action.name[: width - 3] if named else action.sign
+            canvas.put(left + a * width, 0, f"Q {label}".rjust(width), look.muted)
         if shown < len(world.actions):
             canvas.footnote((f"Q of {shown} of the {len(world.actions)} actions", look.muted))
 
@@ -65,12 +73,16 @@ class StateTable(Panel[Scene]):
                 wrong = scene.is_wrong(state, choice)
                 name = world.actions[choice].name.removeprefix(f"action {choice}")
                 canvas.put(
-                    x + 1, y, f"{choice} {name}{'!' * wrong}", Ink(look.bad if wrong else None)
+                    x + 1,
+                    y,
+                    f"{f'{choice} {name}' if len(name) < 9 else name[:10]}{'!' * wrong}",
+                    Ink(look.bad if wrong else None),
                 )
             for a in range(shown):
-                ink = look.strong if best[a, row] else look.muted
-                canvas.put(
-                    left + a * width, y, fit_number(float(q[a, row]), width - 1).rjust(width), ink
+                text = fit_number(float(q[a, row]), width - 1) * bool(
+                    world.model.available[a, state]
                 )
-            if left + shown * width + PLACE_WIDTH <= canvas.width:
+                ink = look.strong if best[a, row] else look.muted
+                canvas.put(left + a * width, y, text.rjust(width), ink)
+            if world.layout and left + shown * width + PLACE_WIDTH <= canvas.width:
                 canvas.put(left + shown * width + 3, y, world.describe(state), look.muted)

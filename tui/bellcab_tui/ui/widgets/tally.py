@@ -8,7 +8,8 @@ import numpy as np
 from textual.geometry import Region
 
 from bellcab.exact.evaluation import Prospects
-from bellcab.game.episode import Tally
+from bellcab.game.episode import Tally, longest_episode
+from bellcab.worlds.world import World
 from bellcab_tui.ui.drawing.canvas import PLAIN, Canvas, Span
 from bellcab_tui.ui.drawing.look import Ink
 from bellcab_tui.ui.drawing.plot import draw_columns
@@ -20,19 +21,31 @@ class Record(NamedTuple):
     tally: Tally
     exact: Prospects
     driver: str
+    world: World
 
 
 class TallyPanel(Panel[Record]):
     def draw(self, canvas: Canvas, record: Record) -> None:
-        look, (tally, exact, driver) = canvas.look, record
+        look, (tally, exact, driver, world) = canvas.look, record
         canvas.title("Tally", driver)
         n = tally.episodes
-        canvas.put(1, 0, f"{count(n, 'episode'):<16}{'so far':>9}{'exact':>9}", look.muted)
+        due = "long run" if world.model.continuing else "exact"
+        canvas.put(1, 0, f"{count(n, 'episode'):<16}{'so far':>9}{due:>9}", look.muted)
         rows: list[tuple[str, float, float, Callable[[float], str]]] = [
             ("mean return", tally.total, exact.expected_return, brief),
             ("success", tally.successes, exact.success_rate, percent),
             ("time-outs, loops", tally.time_outs, exact.time_out_rate, percent),
         ]
+        rows = rows if world.model.has_goal else rows[::2]
+        if world.model.continuing:
+            rows = [
+                (
+                    "reward per step",
+                    tally.total / longest_episode(world),
+                    exact.reward_per_step,
+                    brief,
+                )
+            ]
         for y, (name, total, expected, show) in enumerate(rows, 1):
             so_far = (f"{show(total / n) if n else '-':>9}", look.strong)
             canvas.line(1, y, f"{name:<16}", so_far, f"{show(expected):>9}")
@@ -52,7 +65,7 @@ def _draw_histogram(canvas: Canvas, region: Region, record: Record) -> None:
             "The returns will pile up here." * (not record.tally.returns),
             look.muted,
         )
-        return
+        return None
     totals = np.array([*returns, *[mean] * math.isfinite(mean)])
     low, high = math.floor(totals.min()), math.ceil(totals.max())
     # Where returns are whole numbers and few, each has a bar of its own.
@@ -78,7 +91,9 @@ def _draw_histogram(canvas: Canvas, region: Region, record: Record) -> None:
             x, chart.bottom, "▴" if canvas.ink_at(x, chart.bottom) == PLAIN else "", look.key
         )
     note: list[Span] = [("undiscounted returns", look.muted)]
-    canvas.footnote(
+    if not math.isfinite(mean):
+        return canvas.footnote(note)
+    return canvas.footnote(
         [*note, (" · ", look.muted), ("▴", look.key), (" exact mean", look.muted)],
         [("▴", look.key), (" exact mean return", look.muted)],
     )

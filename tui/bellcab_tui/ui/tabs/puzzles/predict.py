@@ -46,7 +46,10 @@ class PredictTab(LevelTab[PredictPuzzle]):
 
     def entered(self) -> None:
         super().entered()
-        self.answering, self._wrong = Answering(self.puzzle.world, self.puzzle.ask), ""
+        self.answering, self._wrong = (
+            Answering(self.puzzle.world, self.puzzle.ask, self.puzzle.state),
+            "",
+        )
 
     def takes(self, key: events.Key) -> bool:
         self.news = None
@@ -81,7 +84,7 @@ class PredictTab(LevelTab[PredictPuzzle]):
             self.playthrough.judge()
             self._wrong, self.answering = (
                 self.answering.text,
-                Answering(self.puzzle.world, self.puzzle.ask),
+                Answering(self.puzzle.world, self.puzzle.ask, self.puzzle.state),
             )
 
     def action_hint(self) -> None:
