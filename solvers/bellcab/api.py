@@ -66,7 +66,10 @@ def solve(world: WorldLike = "taxi", /, **settings: Any) -> Solution:
 
 
 def run(world: WorldLike = "taxi", /, **settings: Any) -> Iterator[Snapshot]:
-    """Every snapshot of a run, from its first values on. The method is `pi` unless given."""
+    """Every snapshot of a run, from its first values on. The method is `pi` unless given.
+
+    A learner has one at the end of each episode.
+    """
     chosen = _parsed(settings, watched=True)
     return problem_for(load(world, seed=chosen.seed), chosen).run()
 
@@ -78,6 +81,7 @@ def check(
     *,
     gamma: float | None = None,
     kind: str | None = None,
+    epsilon: float | None = None,
 ) -> Report:
     """Grade values, a Q-table or a policy: an array, a dictionary of states, or a file's path."""
     is_path = isinstance(table, str | os.PathLike)
@@ -87,7 +91,7 @@ def check(
         chosen = load(world)
     else:
         chosen = world_for(submission, None if world is None else _name_of(world), {}, None)
-    return check_submission(submission, chosen, gamma, kind)
+    return check_submission(submission, chosen, gamma, kind, epsilon)
 
 
 def save(solution: Solution, path: str | os.PathLike[str]) -> None:

@@ -5,10 +5,13 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from bellcab.checking.grading import grade
-from bellcab.checking.interpreting import KINDS, interpret
-from bellcab.checking.report import Report
+from bellcab.checking.interpreting import KINDS, Table, interpret
+from bellcab.checking.report import Report, WrongValue
 from bellcab.errors import InputError, quote
+from bellcab.exact.optimum import optimum_of
 from bellcab.files.reading import Submission
+from bellcab.mdp.bellman import action_values
+from bellcab.mdp.soft import soft_q, softened
 from bellcab.parsing import Share, as_text, parse
 from bellcab.worlds.catalog import load_world
 from bellcab.worlds.identity import fingerprint
@@ -44,12 +47,40 @@ def world_for(
 
 
 def check_submission(
-    submission: Submission, world: World, gamma: float | None = None, kind: str | None = None
+    submission: Submission,
+    world: World,
+    gamma: float | None = None,
+    kind: str | None = None,
+    epsilon: float | None = None,
 ) -> Report:
     gamma = parse("gamma", gamma, Share | None)
     table = interpret(submission, world, kind and parse("kind", kind, Literal[*KINDS]))
     table = table._replace(notes=(*table.notes, *_other_world(submission, world)))
+    if epsilon := parse("epsilon", epsilon, Share | None):
+        return _grade_as_soft(table, world, gamma, submission.gamma, epsilon)
     return grade(table, world, gamma, submission.gamma)
+
+
+def _grade_as_soft(
+    table: Table, world: World, gamma: float | None, files_gamma: float | None, epsilon: float
+) -> Report:
+    """Against the best ε-soft policy, which is what SARSA tends to."""
+    model, numbers = world.model, table.numbers
+    if table.kind == "q":
+        table = table._replace(numbers=soft_q(model, numbers.T, epsilon).T)
+    elif numbers.ndim == 2:  # the ε-greedy policy itself
+        table = table._replace(numbers=numbers.argmax(axis=1).astype(float))
+    table = table._replace(notes=(*table.notes, f"Graded as an ε-soft policy, at ε = {epsilon:g}."))
+    report = grade(
+        table, replace(world, model=softened(model, epsilon), options={}), gamma, files_gamma
+    )
+    if table.kind != "q" or not report.largest_errors:
+        return report
+    q = action_values(model, optimum_of(report.world.model, report.gamma).values, report.gamma)
+    errors = (
+        WrongValue(s, a, float(numbers[s, a]), float(q[a, s])) for s, a, *_ in report.largest_errors
+    )
+    return replace(report, largest_errors=tuple(errors))
 
 
 def _other_world(submission: Submission, world: World) -> list[str]:

@@ -39,7 +39,7 @@ def save_tables(path: Path, world: World, problem: Problem, snapshot: Snapshot) 
 
 def save_as_new(folder: Path, world: World, problem: Problem, snapshot: Snapshot) -> Path:
     """Save under a name that no file has."""
-    wanted = folder / f"{_stem(world)}-sweep-{snapshot.sweeps}.npz"
+    wanted = folder / f"{_stem(world)}-{snapshot.moment.replace(' ', '-')}.npz"
     return write_as_new(wanted, lambda path: save_tables(path, world, problem, snapshot))
 
 

@@ -16,7 +16,8 @@ T = TypeVar("T")
 
 def shipped_texts(folder: str) -> dict[str, str]:
     """The assets' `NUMBER-NAME.toml` files by name, in order."""
-    files = sorted((resources.files("bellcab_assets") / folder).iterdir(), key=lambda f: f.name)
+    found = (resources.files("bellcab_assets") / folder).iterdir()
+    files = sorted(found, key=lambda file: int(file.name.partition("-")[0]))
     return {f.name.partition("-")[2].removesuffix(".toml"): f.read_text("utf-8") for f in files}
 
 

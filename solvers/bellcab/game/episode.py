@@ -17,11 +17,6 @@ from bellcab.worlds.layout import Move
 from bellcab.worlds.world import World
 
 LONGEST = 100_000  # steps: where a world has no time limit, this ends an episode all the same
-STRETCH = 100  # steps that are played at a time, in a world where nothing ends
-
-
-def longest_episode(world: World) -> int:
-    return world.time_limit or (STRETCH if world.model.continuing else LONGEST)
 
 
 class End(Enum):
@@ -90,7 +85,7 @@ class Episode:
         self.state = after
         if done:
             self.end = End.SUCCESS if self.world.model.goal[after] else End.FAILURE
-        elif truncated or len(self.moves) >= longest_episode(self.world):
+        elif truncated or len(self.moves) >= (self.world.episode_limit or LONGEST):
             self.end = End.TIME_OUT
         return move
 

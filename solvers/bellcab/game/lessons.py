@@ -31,7 +31,7 @@ class LessonStop(Struct, frozen=True):
     caption: str
     scenario: Scenario
     tab: TabName = "solve"
-    view: Literal["boards", "atlas", "table", "backup", "errors", "q"] = "boards"
+    view: Literal["boards", "atlas", "table", "backup", "errors", "q", "visits"] = "boards"
     ask: Ask | None = None
 
 

@@ -44,6 +44,10 @@ class Contestant:
         prepare_to_time(problem)
         self.trace.add(self.now)
 
+    @property
+    def finished(self) -> bool:
+        return self.now.stop is not None
+
     def advance_to(self, sweeps: float) -> None:
         steps = self.problem.method.steps(self.problem, self.now)
         while self.now.sweeps < sweeps and not self.now.stop:

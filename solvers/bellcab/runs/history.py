@@ -4,6 +4,7 @@ Steps are pure, so any moment can be had again by replaying from an earlier one.
 the steps that were chosen by hand, and as many checkpoints as its budget allows.
 """
 
+import math
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterator
 from operator import attrgetter
@@ -44,6 +45,8 @@ class History:
     def forward(self) -> bool:
         """Take the next step, if there is one."""
         method, now = self.problem.method, self.now
+        if now.experience:
+            return self.leap(now.index + 1)
         if step := self._by_hand.get(now.index):
             after = method.step_by_hand(self.problem, now, step)
         else:
@@ -51,6 +54,13 @@ class History:
         if after:
             self._arrive(after)
         return after is not None
+
+    def leap(self, index: float = math.inf, episodes: float = math.inf) -> bool:
+        """A learner's way forward: to this step, or this episode's end if that is sooner."""
+        before = self.now
+        if (after := self.problem.method.leap(self.problem, before, index, episodes)) is not before:
+            self._arrive(after)
+        return after is not before
 
     def by_hand(self, step: Step) -> None:
         """Take this step now, if it can be taken. What came after the present is forgotten."""
@@ -68,11 +78,16 @@ class History:
         nearest = self._checkpoints[place - 1]
         if not nearest.index <= self.now.index <= index:
             self.now = nearest
+        if self.now.experience and self.now.index < index:
+            self.leap(index)
         while self.now.index < index:
             self.forward()
 
     def previous_round(self) -> None:
         """Back to the last improvement before now. In value iteration each sweep is one."""
+        if self.now.experience:
+            self.go_to(self.now.round_start)
+            return
         self.go_to(self.now.index - 1)
         if self.now.step is not Step.ITERATE_VALUES:
             self.go_to(self.now.round_start)
@@ -90,7 +105,9 @@ class History:
         kept = self._checkpoints
         if kept[bisect_right(kept, snapshot.index, key=_index) - 1].index != snapshot.index:
             insort(kept, snapshot, key=_index)
-        could_be_over = len(kept) * 6 * snapshot.values.nbytes > self._budget
+        could_be_over = (
+            len(kept) * (6 + self.problem.model.n_actions) * snapshot.values.nbytes > self._budget
+        )
         while len(kept) > MOST_CHECKPOINTS or (
             could_be_over and len(kept) > 2 and self._size() > self._budget
         ):

@@ -4,6 +4,7 @@ import numpy as np
 
 from bellcab.exact.optimum import optimum_of
 from bellcab.exact.undiscounted import has_free_loops
+from bellcab.learning.methods import LearningMethod
 from bellcab.mdp.arrays import Ints
 from bellcab.mdp.policy import Deterministic, uniform_policy
 from bellcab.solving.problem import Problem
@@ -16,6 +17,9 @@ def resumed(problem: Problem, old: Snapshot, former: Ints) -> Snapshot:
     `former` has each state's number in the old world, or −1 for a new state; shape (S,).
     """
     model, values = problem.model, old.values[former]
+    if isinstance(method := problem.method, LearningMethod) and old.q is not None:
+        kept = (former >= 0) & ~model.terminal & np.isfinite(old.q[:, former])
+        return method.start(problem, np.where(kept, old.q[:, former], 0.0))
     values = np.where((former < 0) | model.terminal | ~np.isfinite(values), 0.0, values)
     if problem.gamma == 1 and has_free_loops(model):
         best = optimum_of(model, 1.0) if problem.settings.ignore_done else problem.optimum

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from bellcab.mdp.soft import softened
 from bellcab.parsing import Whole, as_text, parse_fields
 from bellcab.solving.problem import Problem
 from bellcab.solving.settings import SolverSettings
@@ -48,4 +49,7 @@ class Scenario(Struct, frozen=True):
 
 
 def problem_for(world: World, settings: SolverSettings) -> Problem:
-    return Problem(world.model, world.gamma if settings.gamma is None else settings.gamma, settings)
+    model, gamma = world.model, world.gamma if settings.gamma is None else settings.gamma
+    if settings.epsilons and not settings.learns:
+        model = softened(model, settings.epsilons[0])
+    return Problem(model, gamma, settings, world.observations, world.episode_limit)

@@ -1,17 +1,17 @@
 """Solving a world to the end, and saying how good the result is."""
 
 import time
-from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import scipy
 
-from bellcab.exact.evaluation import prospects
+from bellcab.exact.evaluation import policy_values, prospects
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.arrays import Floats, Ints, Mask
-from bellcab.mdp.bellman import greedy
+from bellcab.mdp.bellman import action_values, greedy
+from bellcab.mdp.graph import played_states
 from bellcab.mdp.policy import Stochastic
 from bellcab.runs.records import as_record
 from bellcab.runs.scenario import problem_for
@@ -47,7 +47,24 @@ class Solution:
     @property
     def q(self) -> Floats:
         """The method's own, or one step ahead of `values`; shape (S, A)."""
-        return problem_for(self.world, self.settings).q_of(self.snapshot).T
+        own = self.snapshot.q
+        return (
+            problem_for(self.world, self.settings).q_of(self.snapshot) if own is None else own
+        ).T
+
+    @property
+    def returns(self) -> Floats:
+        """A learner's, one an episode."""
+        return self.snapshot.experience.returns if self.snapshot.experience else np.zeros(0)
+
+    @property
+    def episodes(self) -> int:
+        return len(self.returns)
+
+    @property
+    def steps(self) -> int:
+        """Those that a learner sampled."""
+        return self.snapshot.index if self.snapshot.experience else 0
 
     @property
     def ties(self) -> Mask:
@@ -69,6 +86,7 @@ class Solution:
             **as_record(self, "gamma sweeps improvements converged optimal max_error start_value"),
             **as_record(self, "expected_return success_rate reward_per_step seconds notes"),
             **as_record(self, "values policy"),
+            **as_record(self, "episodes steps returns q" * self.settings.learns),
         }
 
 
@@ -76,14 +94,22 @@ def solve_world(world: World, settings: SolverSettings) -> Solution:
     problem = problem_for(world, settings)
     prepare_to_time(problem)
     began = time.perf_counter()
-    [last] = deque(problem.run(), maxlen=1)
+    last = problem.method.leap(problem, problem.method.start(problem))
     seconds = time.perf_counter() - began
 
     optimum = problem.optimum
     if isinstance(last.pi, Stochastic):  # stopped before the first improvement
         last = last.but(pi=greedy(problem.q_of(last)))
-    optimal = optimum.is_optimal(last.pi)
-    ahead = prospects(world.model, last.pi, world.time_limit)
+    # A learner never meets some states, so it is judged from the starts.
+    optimal = optimum.is_optimal(last.pi, world.model.start > 0 if settings.learns else slice(None))
+    ahead, notes = prospects(problem.true_model, last.pi, world.time_limit), caveats(problem, last)
+    if problem.true_model is not world.model:
+        last = last.but(q=action_values(world.model, last.values, problem.gamma))
+        route = world.model.at_start(policy_values(world.model, last.pi, problem.gamma))
+        notes.append(
+            f"The figures are those of the best ε-soft policy, at ε = {settings.epsilon}. "
+            f"Its greedy actions alone are worth {route:.7g}."
+        )
     return Solution(
         world,
         settings,
@@ -91,7 +117,9 @@ def solve_world(world: World, settings: SolverSettings) -> Solution:
         last,
         *(last.values, last.policy, last.sweeps, last.improvements, last.converged),
         optimal,
-        optimum.max_error(last.values),
+        optimum.max_error(
+            last.values, played_states(world.model) if settings.learns else slice(None)
+        ),
         world.model.at_start(last.values),
         ahead.expected_return,
         ahead.success_rate,
@@ -99,7 +127,7 @@ def solve_world(world: World, settings: SolverSettings) -> Solution:
         seconds,
         optimum,
         verdict(problem, last, optimal),
-        notes=(*world.notes, *unreachable_goal(world.model), *caveats(problem, last)),
+        notes=(*world.notes, *unreachable_goal(world.model), *notes),
     )
 
 

@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bellcab.exact.evaluation import policy_values
+from bellcab.exact.evaluation import policy_values, prospects
 from bellcab.exact.optimum import Optimum
+from bellcab.mdp.arrays import Mask
+from bellcab.mdp.graph import played_states
 from bellcab.mdp.policy import Policy
 from bellcab.solving.snapshot import Snapshot, Step
 
@@ -30,6 +32,8 @@ EVALUATED_UP_TO = 6_000  # states
 class Trace:
     def __init__(self, optimum: Optimum, with_worth: bool = False) -> None:
         self.optimum, self._with_worth = optimum, with_worth
+        self._judged: Mask | slice = slice(None)  # the states from which a policy must be optimal
+        self._erring: Mask | slice = slice(None)  # and those whose error counts
         self._quality = (False, np.nan, np.nan)  # of the last policy: optimal, worth and right
         self._points = np.zeros(MOST_POINTS, POINT)
         self._count = 0
@@ -51,13 +55,16 @@ class Trace:
             self._count //= 2
             self._points[: self._count] = self._points[::2]
         self._points[self._count] = (
-            *(snapshot.index, snapshot.sweeps, snapshot.improvements, snapshot.round_sweeps),
+            *(snapshot.index, snapshot.elapsed, snapshot.improvements, snapshot.round_sweeps),
             snapshot.step is Step.IMPROVE,
             *self._quality,
             snapshot.delta if snapshot.round_sweeps else np.nan,
-            self.optimum.max_error(snapshot.values),
+            self.error_of(snapshot),
         )
         self._count += 1
+
+    def error_of(self, snapshot: Snapshot) -> float:
+        return self.optimum.max_error(snapshot.values, self._erring)
 
     def points(self) -> Points:
         return self._points[: self._count].copy()
@@ -69,9 +76,9 @@ class Trace:
     def _grade(self, snapshot: Snapshot) -> None:
         known, policy = self._graded, snapshot.pi
         if known != policy:
-            optimal = self.optimum.is_optimal(policy)
+            optimal = self.optimum.is_optimal(policy, self._judged)
             if optimal != (self.optimal_from_sweep(snapshot.index) is not None):
-                self._turns.append((snapshot.index, snapshot.sweeps if optimal else None))
+                self._turns.append((snapshot.index, snapshot.elapsed if optimal else None))
             self._quality = (optimal, *self._worth_of(policy, optimal))
         self._graded = policy
 
@@ -83,3 +90,18 @@ class Trace:
             return np.nan, float(policy.keeps_to(optimum.costs == 0).mean())
         values = optimum.values if optimal else policy_values(model, policy, optimum.gamma)
         return model.at_start(values), float(policy.keeps_to(optimum.costs == 0).mean())
+
+
+class LearningTrace(Trace):
+    """Its `sweeps` are episodes, and its `worth` is a return, to stand beside those of episodes."""
+
+    def __init__(self, optimum: Optimum, longest: int) -> None:
+        super().__init__(optimum)
+        self._judged, self._erring = optimum.model.start > 0, played_states(optimum.model)
+        self._longest = longest
+        self.best_return = self._worth_of(optimum.policy, True)[0]
+
+    def _worth_of(self, policy: Policy, optimal: bool) -> tuple[float, float]:
+        if self.optimum.model.n_states > EVALUATED_UP_TO:
+            return np.nan, np.nan
+        return prospects(self.optimum.model, policy, self._longest).expected_return, np.nan

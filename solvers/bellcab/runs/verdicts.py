@@ -35,6 +35,13 @@ def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
         return Verdict("Stopped", "The values cycle and cannot settle.")
     if last.stop is StopReason.TOO_SLOW:
         return Verdict("Stopped", "Millions of sweeps to go: use method exact.")
+    if last.stop is StopReason.EPISODES:
+        starts = problem.model.start > 0
+        right = int(problem.optimum.optimal_from(last.pi)[starts].sum())
+        where = f" from {right:,} of {starts.sum():,} starts" * bool(starts.sum() > 1)
+        return Verdict(
+            "Learned", f"Its greedy policy is {'not ' * (not (right or where))}optimal{where}."
+        )
     if last.stop is StopReason.ROUNDS:
         return Verdict(
             "Stopped", f"Out of rounds; the policy is {'' if optimal else 'not '}optimal."
@@ -70,7 +77,7 @@ def caveats(problem: Problem, last: Snapshot) -> list[str]:
     if last.converged and last.sweeps and problem.settings.theta <= last.delta < np.inf:
         notes.append(f"θ is finer than floating point: Δ stopped at {last.delta:.1e}.")
     settings, usual = problem.settings, SolverSettings()
-    if not settings.stepwise and any(
+    if (settings.learns or not settings.stepwise) and any(
         getattr(settings, o) != getattr(usual, o) for o in SWEEP_OPTIONS
     ):
         notes.append(f"Method {settings.method} has no sweeps, so the sweep options did nothing.")

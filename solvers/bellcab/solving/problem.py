@@ -11,7 +11,7 @@ from bellcab.exact.undiscounted import EndlessLoops
 from bellcab.mdp.arrays import Floats, Ints
 from bellcab.mdp.bellman import action_values
 from bellcab.mdp.model import Model
-from bellcab.solving.registry import method_named
+from bellcab.solving.registry import METHODS, method_named
 from bellcab.solving.settings import SolverSettings
 from bellcab.solving.snapshot import Snapshot
 
@@ -19,7 +19,16 @@ from bellcab.solving.snapshot import Snapshot
 class Problem:
     """`model` is the one that the method sweeps: the true one, unless `done` is ignored."""
 
-    def __init__(self, model: Model, gamma: float, settings: SolverSettings) -> None:
+    def __init__(
+        self,
+        model: Model,
+        gamma: float,
+        settings: SolverSettings,
+        observations: int = 0,
+        longest_episode: int | None = None,
+    ) -> None:
+        """A learner sees state % `observations`, and its episodes are cut off at the longest."""
+        self.observations, self.longest_episode = observations or model.n_states, longest_episode
         if settings.init == "random" and gamma == 1:
             raise InputError("at gamma 1 random first values may never wash out: use init zeros")
         self.true_model = model
@@ -44,8 +53,16 @@ class Problem:
 
     def with_settings(self, **changes: Any) -> "Problem":
         """The same model and γ, to be solved another way."""
+        settings = msgspec.structs.replace(self.settings, **changes)
         return Problem(
-            self.true_model, self.gamma, msgspec.structs.replace(self.settings, **changes)
+            self.true_model, self.gamma, settings, self.observations, self.longest_episode
+        )
+
+    def with_method(self, method: str, **changes: Any) -> "Problem":
+        """Without the settings that are only for another kind of method."""
+        cleared = ("eval_sweeps", "rounds") if METHODS[method].learns else ("epsilon",)
+        return self.with_settings(
+            method=method, ignore_done=False, **dict.fromkeys(cleared) | changes
         )
 
     def q_of(self, now: Snapshot, states: Ints | None = None) -> Floats:

@@ -6,6 +6,7 @@ line's help reads this module, so it imports nothing heavy.
 
 from collections.abc import Iterator
 from functools import cache
+from math import inf
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -24,6 +25,18 @@ class Method(Protocol):
     def steps(self, problem: "Problem", now: "Snapshot") -> Iterator["Snapshot"]:
         """Each snapshot after this one. The last has a `stop`."""
 
+    def leap(
+        self, problem: "Problem", now: "Snapshot", index: float = inf, episodes: float = inf
+    ) -> "Snapshot":
+        """The snapshot at this index, or after so many episodes, or else the last.
+
+        A learner gets there without making those between.
+        """
+        steps = self.steps(problem, now)
+        while now.index < index and (after := next(steps, None)):
+            now = after
+        return now
+
     def step_by_hand(self, problem: "Problem", now: "Snapshot", step: "Step") -> "Snapshot | None":
         """The snapshot after a step of the user's choice; None if it cannot be taken."""
         return None
@@ -41,6 +54,7 @@ class Registration(NamedTuple):
     entry_point: str  # "module:Class"
     limits: tuple[str, ...] = ()  # which of `eval_sweeps` and `rounds` it takes
     stepwise: bool = True  # whether there is a run to watch
+    learns: bool = False  # from sampled steps, without the model
 
 
 METHODS = {
@@ -49,6 +63,15 @@ METHODS = {
     ),
     "vi": Registration("value iteration", "bellcab.dp.methods:ValueIteration", ("rounds",)),
     "exact": Registration("exact", "bellcab.dp.methods:Exact", stepwise=False),
+    **{
+        name: Registration(title, f"bellcab.learning.methods:{kind}", learns=True)
+        for name, title, kind in (
+            ("q-learning", "Q-learning", "QLearning"),
+            ("sarsa", "SARSA", "Sarsa"),
+            ("monte-carlo", "Monte Carlo", "MonteCarlo"),
+            ("dyna-q", "Dyna-Q", "DynaQ"),
+        )
+    },
 }
 
 

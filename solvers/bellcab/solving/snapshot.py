@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.arrays import Floats
 from bellcab.mdp.policy import Deterministic, Policy
+from bellcab.solving.experience import Experience
 
 
 class Step(Enum):
@@ -21,11 +22,13 @@ class Step(Enum):
     ITERATE_VALUES = "iterate values"
     BACK_UP_ONE = "back up one state"
     SOLVE_EXACTLY = "solve exactly"
+    LEARN = "learn from a sampled step"
 
 
 class StopReason(Enum):
     CONVERGED = "converged"
     ROUNDS = "did the rounds asked for"
+    EPISODES = "played the episodes asked for"
     UNBOUNDED = "a start's value is infinite"
     TOO_SLOW = "it would take millions of sweeps more"
     CYCLING = "the values go round in a cycle"
@@ -56,6 +59,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     old_values: Floats | None = None  # from which the last sweep started
     old_pi: Policy | None = None
     greedy_for: Floats | None = None  # the values from which the policy was chosen
+    experience: Experience | None = None  # a learner's, whose index counts its sampled steps
     private: Any = None  # the method's own
 
     def __post_init__(self) -> None:
@@ -65,6 +69,15 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     def policy(self) -> NDArray[Any]:
         """An action a state, shape (S,); or probabilities, shape (S, A)."""
         return self.pi.array
+
+    @property
+    def elapsed(self) -> int:
+        """Sweeps, or a learner's episodes."""
+        return self.experience.episodes if self.experience else self.sweeps
+
+    @property
+    def moment(self) -> str:
+        return f"{'episode' if self.experience else 'sweep'} {self.elapsed}"
 
     @property
     def converged(self) -> bool:

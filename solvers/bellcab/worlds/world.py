@@ -15,6 +15,7 @@ from bellcab.worlds.layout import Layout, Move, Place
 from bellcab.worlds.spec import WorldSpec
 
 MOST_STATES = 2_000_000
+STRETCH = 100  # steps
 
 
 def check_size(states: int, what: str) -> None:
@@ -81,6 +82,11 @@ class World:
     @property
     def observations(self) -> int:
         return self.model.n_states // self.hidden_copies
+
+    @property
+    def episode_limit(self) -> int | None:
+        """The time limit; or where nothing ends, the steps that are played at a time."""
+        return self.time_limit or (STRETCH if self.model.continuing else None)
 
     @property
     def has_map(self) -> bool:

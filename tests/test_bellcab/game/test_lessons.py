@@ -18,8 +18,16 @@ class Moment:
     def __init__(self, scenario):
         self.world = bellcab.load(scenario.world.name)
         self.problem = problem_for(self.world, scenario.settings)
-        self.run, at = list(self.problem.run()), scenario.moment.at or "0"
-        counter = "improvements" if at.startswith("i") else "sweeps"
+        method, at = self.problem.method, scenario.moment.at or "0"
+        if scenario.settings.learns:
+            start = method.start(self.problem)
+            self.run = [
+                start,
+                method.leap(self.problem, start, episodes=np.inf if at == "end" else int(at)),
+            ]
+        else:
+            self.run = list(self.problem.run())
+        counter = "improvements" if at.startswith("i") else "elapsed"
         reached = (s for s in self.run if at != "end" and getattr(s, counter) == int(at.strip("i")))
         self.now = next(reached, self.run[-1])
         self.state, self.gamma, self.v = scenario.moment.state, self.problem.gamma, self.now.values
@@ -127,6 +135,22 @@ NUMBERS = {
         lambda m: [m.state],
         lambda m: [*best_stakes(m), m.here],
         lambda m: [m.state, *best_stakes(m)],
+    ],
+    "exploration": [
+        lambda m: [np.abs(m.now.q).max()],
+        lambda m: [m.now.elapsed],
+        lambda m: [
+            m.now.elapsed,
+            m.best.optimal_from(m.now.pi)[m.world.model.start > 0].sum(),
+            m.here,
+        ],
+        lambda m: [m.now.elapsed, 0, *m.fares],
+        lambda m: [m.now.experience.epsilon if m.now.experience.visits[:15].min() < 100 else -1],
+    ],
+    "cliff": [
+        lambda m: [m.ahead.expected_return, 100, m.now.experience.returns[-100:].mean()],
+        lambda m: [m.ahead.expected_return, m.now.experience.returns[-100:].mean()],
+        lambda m: [],
     ],
     "car-rental": [
         lambda m: [
