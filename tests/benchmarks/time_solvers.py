@@ -2,6 +2,7 @@
 
 from collections import deque
 
+import gymnasium
 import numpy as np
 import scipy.sparse
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
@@ -27,6 +28,7 @@ def rows():
         world = bellcab.load(generate_random_map(200, ice, seed=SEED))
         yield against_peers(f"slippery lake, {1 - ice:.0%} holes", world, "1×")
     yield against_a_plain_loop()
+    yield against_the_usual_learner()
 
 
 def against_peers(name, world, target):
@@ -109,4 +111,29 @@ def against_a_plain_loop():
         "Taxi, the 492-sweep run",
         f"**{theirs / ours:.0f}×**: {ms(ours)} against {ms(theirs)} (a plain loop)",
         "40×",
+    )
+
+
+def against_the_usual_learner():
+    def usual(steps=50_000):
+        env, q, chance = gymnasium.make("Taxi-v4"), np.zeros((500, 6)), np.random.default_rng(0)
+        state, _ = env.reset(seed=0)
+        for _ in range(steps):
+            action = env.action_space.sample() if chance.random() < 0.5 else np.argmax(q[state])
+            after, reward, done, truncated, _ = env.step(action)
+            q[state, action] += 0.5 * (
+                reward + 0.95 * np.max(q[after]) * (not done) - q[state, action]
+            )
+            state = env.reset()[0] if done or truncated else after
+        return steps
+
+    (theirs, steps), (ours, solved) = (
+        fastest(usual, 3),
+        fastest(lambda: bellcab.solve(method="q-learning"), 3),
+    )
+    theirs, ours = 1e6 * theirs / steps, 1e6 * ours / solved.steps
+    return (
+        "Q-learning on Taxi, through `solve`",
+        f"**{theirs / ours:.0f}×**: {ours:.2f} µs a step against {theirs:.1f} (`env.step`)",
+        "12×",
     )

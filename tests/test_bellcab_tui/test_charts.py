@@ -27,7 +27,7 @@ async def test_car_rental_is_two_heat_maps():
         assert "5 5 4 4 3 3 3 3 2 2 2 2 2 1 1 1 0 0 0" in " ".join(
             user.text.replace("▀", " ").split()
         )
-        assert user.at("-4", "Policy").ground != user.at("4 ", "Policy").ground
+        assert user.at("-4", "Policy").ground != user.at("5▀", "Policy").ground
         await user.press("down", "x")
         assert "19 cars at first, 0 at second" in user.text and "to first" not in user.text
 

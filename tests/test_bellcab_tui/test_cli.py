@@ -97,7 +97,7 @@ def test_listings(cli):
         ("solve --gamma 1.5", "gamma must be a number from 0 to 1"),
         ("solve --gamma nan", "gamma"),
         ("solve --theta 0", "theta must be above 0"),
-        ("solve --method dp", "pi, vi or exact"),
+        ("solve --method dp", "pi, vi, exact, q-learning"),
         ("solve --method vi --eval-sweeps 3", "eval-sweeps"),
         ("solve --rounds -1", "rounds"),
         ("solve --seed 1e3", "whole number"),

@@ -55,6 +55,7 @@ def parse_arguments(argv: list[str]) -> dict[str, Any]:
 
 def command_parsers() -> dict[str, _Parser]:
     common, file, world, method, sweeps, kind, report = (_Parser(add_help=False) for _ in range(7))
+    learning, epsilon, runs = (_Parser(add_help=False) for _ in range(3))
     common.add_argument("--ascii", action="store_true", help="use no other characters")
     common.add_argument("--version", nargs=0, action=_Version, help="show the version and exit")
     file.add_argument("file", metavar="FILE", help=".npy, .npz, .csv, .txt, .json or .pkl")
@@ -70,7 +71,7 @@ def command_parsers() -> dict[str, _Parser]:
     add("--seed", metavar="N", help="for random values, generated cities and episodes")
 
     add = method.add_argument
-    add("--method", metavar="|".join(METHODS), help=", ".join(m.title for m in METHODS.values()))
+    add("--method", metavar="M", help=", ".join(METHODS))
     add("--sweep", metavar="in-place|synchronous", help="the order of updates (default: in-place)")
 
     add = sweeps.add_argument
@@ -79,6 +80,16 @@ def command_parsers() -> dict[str, _Parser]:
     add("--rounds", metavar="N", help="stop after N improvements")
     add("--init", metavar="zeros|random", help="the first values (default: zeros)")
     add("--ignore-done", action="store_true", help="carry value across an ending, a common mistake")
+
+    add = learning.add_argument
+    add("--episodes", metavar="N", help="how many a learner plays (default: to suit the world)")
+    add("--alpha", metavar="A", help="a learner's step size (default: to suit the world)")
+    epsilon.add_argument(
+        "--epsilon",
+        metavar="E",
+        help="the chance of exploring (1:0.05 decays); with no learner, be the best at that",
+    )
+    runs.add_argument("--runs", metavar="N", help="seeds to average the learners over (default: 3)")
 
     commands = _Parser(prog="bellcab").add_subparsers()
 
@@ -89,20 +100,37 @@ def command_parsers() -> dict[str, _Parser]:
             name, prog=program, usage=usage, description=description, parents=[*parents, common]
         ).add_argument
 
-    add = command("open", "[WORLD]", OVERVIEW, world, method, sweeps, kind)
-    add("--at", metavar="N", help="open after sweep N; iN is after improvement N, end is the end")
+    add = command("open", "[WORLD]", OVERVIEW, world, method, sweeps, learning, epsilon, runs, kind)
+    add(
+        "--at",
+        metavar="N",
+        help="open after sweep or episode N; iN is after improvement N, end is the end",
+    )
     add("--state", metavar="S", help="put the cursor, and the first episode's start, on state S")
     add("--load", metavar="FILE", help="show your own values, Q-table or policy, and go on from it")
-    add = command("solve", "[WORLD]", "Print the result.", world, method, sweeps, report)
+    add = command(
+        "solve", "[WORLD]", "Print the result.", world, method, sweeps, learning, epsilon, report
+    )
     add("--out", metavar="FILE", help="save values, Q and policy as .npz, .csv or .json")
     add(
         "--vary",
         metavar="NAME=FROM:TO",
         help="where the best policy changes, as gamma or an option does",
     )
-    add = command("compare", "[WORLD]", "The methods side by side.", world, sweeps, report)
+    add = command(
+        "compare",
+        "[WORLD]",
+        "The methods side by side.",
+        world,
+        method,
+        sweeps,
+        learning,
+        epsilon,
+        runs,
+        report,
+    )
     add("--out", metavar="FILE", help="save as .csv or .json")
-    command("check", "FILE [WORLD]", "Grade a table.", file, world, kind, report)
+    command("check", "FILE [WORLD]", "Grade a table.", file, world, kind, epsilon, report)
     add = command("lesson", "[NAME | FILE]", "List the lessons, or open one.")
     add("lesson", metavar="NAME | FILE", nargs="?", help="a name, number or path")
     add = command("puzzle", "[NAME | FILE]", "List the levels and your stars, or play one.", report)

@@ -11,6 +11,7 @@ from bellcab.files.saving import SUFFIXES, save_tables
 from bellcab.files.writing import check_target, write_atomically
 from bellcab.progress import listening
 from bellcab.runs.comparison import compare_methods
+from bellcab.runs.learners import compare_learners
 from bellcab.runs.solution import solve_world
 from bellcab.runs.varying import Range, vary
 from bellcab.solving.snapshot import StopReason
@@ -38,7 +39,12 @@ def solve(given: Given, output: Output) -> int:
 
 def _vary(given: Given, output: Output) -> int:
     varied, scenario = Range.parse(given["vary"]), scenario_of(given, watched=False)
-    if "out" in given or scenario.settings.stepwise or scenario.settings.ignore_done:
+    if (
+        "out" in given
+        or scenario.settings.stepwise
+        or scenario.settings.ignore_done
+        or "epsilon" in given
+    ):
         raise InputError("vary prints exact answers: leave out --out, the method and its options")
     with listening(output.progress):
         world, problem, *_ = Setup.of(scenario, may_import=True)
@@ -54,13 +60,19 @@ def compare(given: Given, output: Output) -> int:
     )
     with listening(output.progress):
         world, problem, *_ = Setup.of(scenario, may_import=True)
-        standings = compare_methods(problem)
-    runs = [standing.to_dict() for standing in standings]
+        learners = compare_learners(problem) if scenario.settings.learns else []
+        standings = [] if learners else compare_methods(problem)
+    runs = [standing.to_dict() for standing in learners or standings]
     document = json.dumps({"world": world.name, "gamma": problem.gamma, "runs": runs})
     if out is not None:
         text = document if suffix == ".json" else _as_csv(runs)
         write_atomically(Path(out), lambda file: file.write(text.encode()))
-    output.say(*[document] if as_json else summaries.comparison(world, problem, standings))
+    lines = (
+        summaries.learners(world, problem, learners)
+        if learners
+        else summaries.comparison(world, problem, standings)
+    )
+    output.say(*[document] if as_json else lines)
     return 0
 
 

@@ -19,12 +19,18 @@ def graded(file: str, given: Given) -> "Report":
     from bellcab.checking.submissions import check_submission, world_for
     from bellcab.files.reading import read_submission
 
-    name, scenario = given.get("world"), scenario_of(given)
+    name, scenario = given.get("world"), scenario_of(given, watched="load" in given)
     if file in NAMED and name and not Path(file).exists():
         raise InputError(f"the file comes first: bellcab check {name} {file}")
     submission = read_submission(Path(file))
     world = world_for(submission, name, scenario.world.options, scenario.world.seed)
-    return check_submission(submission, world, scenario.settings.gamma, given.get("kind"))
+    return check_submission(
+        submission,
+        world,
+        scenario.settings.gamma,
+        given.get("kind"),
+        None if "load" in given else given.get("epsilon"),
+    )
 
 
 def scenario_of(given: Given, watched: bool = True) -> Scenario:

@@ -38,6 +38,8 @@ def lesson(given: Given, output: Output) -> int:
 def open_app(given: Given, output: Output) -> int:
     with listening(output.progress):
         if "load" in given:
+            if Scenario.parse(given).settings.learns:
+                raise InputError("a learner starts from zeros: leave out --load, or its options")
             report = graded(given["load"], given)
             world = replace(report.world, notes=report.notes)
             found = {"world": world.name, "options": world.spec.options, "seed": world.spec.seed}

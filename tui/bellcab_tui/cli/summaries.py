@@ -10,6 +10,7 @@ from bellcab.game.lessons import Lesson
 from bellcab.mdp.arrays import Mask
 from bellcab.parsing import as_text
 from bellcab.runs.comparison import Standing
+from bellcab.runs.learners import LearnerStanding
 from bellcab.runs.solution import Solution
 from bellcab.solving.problem import Problem
 from bellcab.worlds.catalog import FORMS, NAMED
@@ -17,7 +18,7 @@ from bellcab.worlds.layout import Axes, Layout, Place, span_around
 from bellcab.worlds.world import World
 from bellcab_tui.wording.numbers import brief, count, figures, fit_number
 from bellcab_tui.wording.plain import printable
-from bellcab_tui.wording.standings import standings_table
+from bellcab_tui.wording.standings import learners_table, standings_table
 from bellcab_tui.wording.tables import table_lines
 
 if TYPE_CHECKING:
@@ -30,7 +31,12 @@ def solution(solved: Solution) -> list[str]:
     world, settings = solved.world, solved.settings
     lead, reason = solved.verdict
     work = "solved exactly"
-    if settings.stepwise:
+    if learned := solved.snapshot.experience:
+        plan = learned.schedule
+        ends = ":".join(dict.fromkeys(map(brief, (plan.first_epsilon, plan.last_epsilon))))
+        work = f"{settings.title}, α {brief(plan.alpha)}, ε {ends}: "
+        work += f"{count(solved.episodes, 'episode')}, {count(solved.steps, 'step')}"
+    elif settings.stepwise:
         work = f"{settings.title}, {settings.sweep}: {count(solved.sweeps, 'sweep')}"
         if solved.improvements:
             work += f", {count(solved.improvements, 'improvement')}"
@@ -39,17 +45,23 @@ def solution(solved: Solution) -> list[str]:
         "expected return": f"  (undiscounted, {limit})",
         "reward per step": "  (in the long run)",
     }
-    ties = solved.ties
+    ties, recent = solved.ties, solved.returns[-100:]
     tied = int(ties.any(axis=1).sum())
     return [
         f"{_heading(world, solved.gamma)} · {work} in {brief(1000 * solved.seconds, 3)} ms",
         f"{lead}. {reason}",
         *solved.notes,
         "",
-        f"start value      {brief(solved.start_value, 8)}",
+        f"start value      {brief(solved.start_value, 8)}"
+        + "  (its own estimate)" * settings.learns,
         *(
             f"{name:<17}{text}{about.get(name, '')}"
             for name, text in figures(world, solved, 7).items()
+        ),
+        *(
+            [f"return while exploring, last {len(recent)} episodes: {brief(recent.mean())}"]
+            if len(recent)
+            else []
         ),
         *([f"largest error    {brief(solved.max_error, 2)}"] if solved.max_error else []),
         *(
@@ -159,6 +171,16 @@ def comparison(world: World, problem: Problem, standings: Sequence[Standing]) ->
     flag = ["Done is ignored."] if problem.settings.ignore_done else []
     key = 'PI: policy iteration. VI: value iteration. "from N": optimal from sweep N on.'
     return [heading, *world.notes, *flag, "", *standings_table(standings, 80), "", key]
+
+
+def learners(world: World, problem: Problem, standings: Sequence[LearnerStanding]) -> list[str]:
+    best = f"optimal is {brief(problem.optimum.start_value)}"
+    runs = count(standings[0].runs, "run")
+    key = [
+        f"Means of {runs}. value: the greedy policy's at the start; {best}.",
+        "best starts: those from which it is optimal. Value iteration's steps are backups.",
+    ]
+    return [_heading(world, problem.gamma), *world.notes, "", *learners_table(standings), "", *key]
 
 
 def report(graded: "Report") -> list[str]:

@@ -20,6 +20,8 @@ class Cursor:
         self.state = tour[-1] if tour else int(np.argmax(world.model.start > 0))
         self.state = self.state if state is None else state
         self._followed: Frame | None = None
+        self._index = -1  # of the learner's step that it last went to
+        self.pinned = state is not None  # it does not go with a learner until the user runs that
 
     def go_to(self, state: int) -> None:
         if self.layout and self.layout.locate(state).slice != self.layout.locate(self.state).slice:
@@ -56,7 +58,11 @@ class Cursor:
         if frame is self._followed:
             return
         self._followed = frame
-        if frame.snapshot.backed_up:
+        if learned := frame.snapshot.experience:
+            if frame.snapshot.index != self._index and not self.pinned:
+                self.state = learned.update.state if learned.update else learned.route[-1]
+            self._index = frame.snapshot.index
+        elif frame.snapshot.backed_up:
             self.state = frame.snapshot.backed_up - 1
         elif self.layout and self._tour:
             *first, last = (self.layout.locate(state).slice for state in self._tour)

@@ -72,7 +72,7 @@ class Session:
     def here(self) -> Scenario:
         """The scenario that opens on Solve's present moment."""
         now = self.solving.frame.snapshot
-        at = f"i{now.improvements}" if now.step is Step.IMPROVE else str(now.sweeps)
+        at = f"i{now.improvements}" if now.step is Step.IMPROVE else str(now.elapsed)
         moment = Moment("end" if now.step is Step.SOLVE_EXACTLY else at, self.cursor.state)
         return Scenario(self.scenario.world, self.settings, moment)
 

@@ -1,5 +1,6 @@
 """The run that the Solve tab shows."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ import numpy as np
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.policy import Policy
 from bellcab.runs.history import History
-from bellcab.runs.trace import POINT, Points, Trace
+from bellcab.runs.trace import POINT, LearningTrace, Points, Trace
 from bellcab.runs.verdicts import Verdict, verdict
 from bellcab.solving.explain import choices
 from bellcab.solving.problem import Problem
@@ -20,7 +21,8 @@ from bellcab_tui.session.worker import Host
 # A round's first sweeps do the most. Later ones are shown ever more thinly, and then the last.
 SHOWN_SWEEPS = {1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100}
 SHOWN_IN_VALUE_ITERATION = {*range(21), 25, 30, 40, 50, 70, 100, 150, 200, 300, 500, 1000}
-IMPROVEMENT_DWELL = 8 / 3
+IMPROVEMENT_DWELL, LEARNING_DWELL = 8 / 3, 1 / 3
+BY_EPISODES = 600  # steps of a learner
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Frame:
     has_manual_steps: bool = False
     verdict: Verdict | None = None
     skipped: int = 0  # sweeps that pacing did not show
+    best_return: float = np.nan  # for a learner's plot
     taken_over: Policy | None = None  # from the run before an edit, or a turn of a dial
 
 
@@ -65,7 +68,7 @@ class Solving(Runner[Frame]):
         self.frame = self._make_frame() or self.frame
 
     def finish(self) -> None:
-        self.run_to_end(lambda: self._until(lambda now: False))
+        self.run_to_end(self._to_the_end)
 
     def step(self, direction: int) -> None:
         history = self._history
@@ -75,6 +78,9 @@ class Solving(Runner[Frame]):
 
     def step_round(self, direction: int) -> None:
         def to_improvement() -> None:
+            if self._history.now.experience:
+                self._history.leap(episodes=self._history.now.elapsed + 1)
+                return
             self._history.forward()
             self._until(lambda now: now.step in (Step.IMPROVE, Step.ITERATE_VALUES))
 
@@ -95,13 +101,41 @@ class Solving(Runner[Frame]):
                 return now.improvements >= int(moment[1:])
             return moment != "end" and now.sweeps >= int(moment)
 
-        self.by_hand(lambda: self._until(reached))
+        if self.problem.settings.learns:
+            self.by_hand(
+                lambda: self._learn_until(math.inf if moment == "end" else int(moment.lstrip("i")))
+            )
+        else:
+            self.by_hand(lambda: self._until(reached))
 
     def _until(self, reached: Callable[[Snapshot], bool]) -> None:
         while not reached(self._history.now) and self._history.forward():
             pass
 
+    def _learn_until(self, episodes: float) -> None:
+        """In leaps that grow, each of which is a point of the plot."""
+        history = self._history
+        while (done := history.now.elapsed) < episodes and not history.now.stop:
+            history.leap(episodes=min(episodes, done + 1 + done // 16))
+
+    def _learn_a_beat(self) -> None:
+        """Step by step at first; then by more and more; and in the end by whole episodes."""
+        history, steps = self._history, self._history.now.index
+        history.leap(steps + 1 + (steps // 25 if steps < BY_EPISODES else steps // 20))
+        if steps >= BY_EPISODES and history.now.experience and not history.now.experience.over:
+            history.leap(episodes=history.now.elapsed + 1)
+
+    def _to_the_end(self) -> None:
+        if self.problem.settings.learns:
+            self._learn_until(math.inf)
+        self._until(lambda now: False)
+
     def _advance(self, speed: Speed) -> None:
+        if self.problem.settings.learns:
+            pace = self._learn_a_beat if speed.thinned else self._history.forward
+            (pace if speed.seconds else self._to_the_end)()
+            return
+
         def worth_showing(now: Snapshot) -> bool:
             if not speed.seconds:
                 return False
@@ -118,13 +152,21 @@ class Solving(Runner[Frame]):
     def _dwell(self, frame: Frame) -> float | None:
         if frame.snapshot.stop:
             return None
+        if frame.snapshot.experience and self.speed.thinned:
+            return LEARNING_DWELL
         return IMPROVEMENT_DWELL if frame.snapshot.step is Step.IMPROVE else 1
 
     def _prepare(self) -> None:
         self._skipped = 0
         if self._trace is None:
             self.problem.model.prepare()
-            trace = Trace(self.problem.optimum, with_worth=True)
+            optimum, learned = self.problem.optimum, self._history.now.experience
+            trace = (
+                LearningTrace(optimum, learned.schedule.longest)
+                if learned
+                else Trace(optimum, with_worth=True)
+            )
+            _ = optimum.costs if learned else None
             trace.add(self._history.now)
             _ = self.problem.true_model.terminal
             self._trace = trace
@@ -155,11 +197,12 @@ class Solving(Runner[Frame]):
             optimum,
             self.problem.method.round_end(self.problem, now),
             since,
-            optimum.max_error(now.values),
+            self._trace.error_of(now),
             real_flips,
             self._history.has_manual_steps or self._taken_over is not None,
             verdict(self.problem, now, since is not None) if now.stop else None,
             self._skipped,
+            getattr(self._trace, "best_return", np.nan),
             self._taken_over,
         )
 

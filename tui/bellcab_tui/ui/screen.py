@@ -262,7 +262,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     async def _arrange_for(self, place: LessonPlace) -> None:
         assert place.stop
         view, self.card.place = place.stop.view, place
-        self.solve_tab.overlay = view if view in ("errors", "q") else ""
+        self.solve_tab.overlay = view if view in ("errors", "q", "visits") else ""
         self.solve_tab.view = "boards"
         self.solve_tab.action_view("boards" if self.solve_tab.overlay else view)
         await self.action_show_tab(place.stop.tab)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bellcab.mdp.policy import Stochastic
+from bellcab.solving.experience import Experience
 from bellcab.solving.snapshot import RoundEnd, Step
 from bellcab_tui.session.solving import Frame
 from bellcab_tui.wording.numbers import brief, count
@@ -25,9 +26,35 @@ def _ending(frame: Frame, lead: str, reason: str) -> Status:
     return Status(lead, f": {counts}. {reason}", "good" if good else "bad")
 
 
+def _learning(frame: Frame, learned: Experience, running: bool) -> Status:
+    steps, episodes = frame.snapshot.index, learned.episodes
+    if frame.verdict:
+        good = frame.optimal_from_sweep is not None
+        return Status(
+            frame.verdict.lead,
+            f": {count(episodes, 'episode')}. {frame.verdict.reason}",
+            "good" if good else "accent",
+        )
+    if not steps:
+        how = (
+            "." if running else ". Press space to let it learn, . for a step, or ] for an episode."
+        )
+        return Status("Starting" if running else "Paused", how)
+    lead = f"Episode {episodes + (not learned.over):,} of {learned.schedule.episodes:,}"
+    length, total = len(learned.route) - 1, brief(learned.total)
+    rest = (
+        f" ended after {count(length, 'step')}: return {total}"
+        if learned.over
+        else f", step {length}: return {total} so far"
+    )
+    return Status(lead, f"{rest}. {count(steps, 'step')} in all.")
+
+
 def narrate(frame: Frame, running: bool, loaded: bool) -> Status:
     now = frame.snapshot
     sweep = f"sweep {now.sweeps}"
+    if now.experience:
+        return _learning(frame, now.experience, running)
     if frame.verdict:
         return _ending(frame, *frame.verdict)
     if now.step is Step.START and frame.taken_over:

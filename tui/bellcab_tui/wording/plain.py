@@ -6,12 +6,14 @@ from functools import cache
 
 from rich.cells import cell_len
 
-_TIMES = re.compile("(?<=[γπp])·")
-_WORDS = str.maketrans({"γ": "gamma", "θ": "theta", "Δ": "delta", "π": "pi", "Σ": "sum "})
+_TIMES = re.compile("(?<=[γπpα])·")
+_WORDS = str.maketrans(
+    {"γ": "gamma", "θ": "theta", "α": "alpha", "ε": "epsilon", "Δ": "delta", "π": "pi", "Σ": "sum "}
+)
 _SIGNS = {
     sign: stand_in
     for signs, stand_in in (
-        *zip("γθΔπΣ×−’…", "gtDpEx-'~", strict=True),
+        *zip("γθαεΔπΣ×−’…", "gtaeDpEx-'~", strict=True),
         ("↑⇑▲▴", "^"),
         ("≤", "<"),
         ("↓⇓▼▾", "v"),

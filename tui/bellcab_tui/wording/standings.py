@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from bellcab.runs.comparison import Standing
+from bellcab.runs.learners import LearnerStanding
+from bellcab.solving.registry import METHODS
 from bellcab_tui.wording.numbers import brief
 from bellcab_tui.wording.tables import table_lines
 
@@ -50,3 +52,16 @@ def _cells(standing: Standing, short: bool) -> tuple[str, ...]:
         brief(standing.max_error, 2),
         optimal,
     )
+
+
+def learner_name(standing: LearnerStanding) -> str:
+    return METHODS[standing.method].title
+
+
+def learners_table(standings: Sequence[LearnerStanding]) -> list[str]:
+    rows = [("method", "episodes", "steps", "ms", "value", "best starts", "optimal")]
+    for each in standings:
+        counts = f"{each.episodes:,}" if each.episodes else "-", f"{each.steps:,}"
+        grades = brief(each.start_value), f"{each.right:.0%}", f"{each.optimal_runs} of {each.runs}"
+        rows.append((learner_name(each), *counts, f"{1000 * each.seconds:,.0f}", *grades))
+    return table_lines(rows, "<>>>>>>")

@@ -5,6 +5,7 @@ from textual.app import ComposeResult
 from bellcab.parsing import Count, Positive, Share, Whole
 from bellcab.runs.scenario import Scenario
 from bellcab.solving.registry import METHODS
+from bellcab.solving.settings import LEARNING_OPTIONS, Episodes
 from bellcab_tui.session.session import Session
 from bellcab_tui.ui.dialogs.form import Choice, Form, Opener, row, text_field
 
@@ -35,11 +36,26 @@ class SettingsDialog(Form):
         yield row("rounds", text_field("rounds", now.rounds, "until converged", Count))
         yield row("first values", Choice(inits, now.init, "init"))
         yield row("done flag", Choice(dones, str(now.ignore_done).lower(), "ignore_done"))
+        yield row(
+            "episodes", text_field("episodes", now.episodes, "a learner's own default", Episodes)
+        )
+        yield row("step size α", text_field("alpha", now.alpha, "a learner's own default", Share))
+        yield row("exploration ε", text_field("epsilon", now.epsilon, "0.1, or 1:0.05 to decay"))
         yield row("seed", text_field("seed", now.seed, "any", Whole))
 
     def apply(self, values: dict[str, str]) -> None:
         world, state = self.scenario.world, self.scenario.moment.state
         given = {"world": world.name, "options": world.options, "state": state}
-        scenario = Scenario.parse(given | {name: text for name, text in values.items() if text})
+        # What is only for the other kind of method is left out.
+        learns, values["runs"] = (
+            METHODS[values["method"]].learns,
+            str(self.scenario.settings.runs or ""),
+        )
+        idle = (
+            ("eval_sweeps", "rounds", "ignore_done") if learns else (*LEARNING_OPTIONS, "epsilon")
+        )
+        scenario = Scenario.parse(
+            given | {k: text for k, text in values.items() if text and k not in idle}
+        )
         # The world is the one that is open, so whatever it imports has been imported.
         self.open_with(scenario, True, self.action_close, self.complain)

@@ -71,7 +71,7 @@ class AgentTab(RunningTab[AgentFrame]):
         )
         self.boards.show(journey, scene)
         self.moves.shown = Moves(world, frame.seed, frame.route, speed=self.source.speed)
-        driver = "your table" if loaded else f"policy at sweep {now.sweeps}"
+        driver = "your table" if loaded else f"policy at {now.moment}"
         driver = "the optimal policy" if frame.optimal else driver
         self.tally.shown = Record(frame.tally, frame.prediction, driver, world)
 

@@ -11,6 +11,7 @@ from bellcab_tui.ui.keys import RUNNING, key
 from bellcab_tui.ui.tabs.tab import Hint, RunningTab
 from bellcab_tui.ui.widgets.race import Lanes, Race, Standings
 from bellcab_tui.wording.narration import Status
+from bellcab_tui.wording.numbers import count
 
 
 class CompareTab(RunningTab[RaceFrame]):
@@ -19,6 +20,7 @@ class CompareTab(RunningTab[RaceFrame]):
         *RUNNING,
         key("end", "finish", "Finish all the runs at full speed"),
         key("home", "restart", "Back to the start"),
+        key("l", "switch_race", "Race the learners, or the methods that sweep"),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -37,10 +39,15 @@ class CompareTab(RunningTab[RaceFrame]):
             self.source.play()
 
     def show(self, frame: RaceFrame) -> None:
+        self.set_class(bool(frame.learners), "-learners")
         race = Race(frame, self.session.settings.theta, self.source.speed)
         self.lanes.shown = self.standings.shown = race
 
     def status(self, frame: RaceFrame) -> Status:
+        if learners := frame.learners:
+            lead = "Finished" if frame.finished else "Racing" if self.source.active else "Paused"
+            steps, runs = max(each.steps for each in learners[:-1]), count(learners[0].runs, "run")
+            return Status(lead, f" at step {steps:,}. Each learner is the mean of {runs}.")
         standings = frame.standings
         sweep, done = max(s.sweeps for s in standings), sum(s.finished for s in standings)
         if not frame.finished:
@@ -55,11 +62,22 @@ class CompareTab(RunningTab[RaceFrame]):
         return Status(lead, f" by sweep {sweep}: {optimal} of {len(standings)} are optimal.", "bad")
 
     def hints(self) -> list[Hint]:
-        others = [("end", "finish"), ("home", "restart"), ("s", "settings"), ("w", "world")]
+        others = [
+            ("end", "finish"),
+            ("home", "restart"),
+            ("l", "sweeps" if self.source.of_learners else "learners"),
+            ("s", "settings"),
+            ("w", "world"),
+        ]
         return [self.run_hint, *others]
 
     def action_finish(self) -> None:
         self.source.finish()
+
+    def action_switch_race(self) -> None:
+        self.source.of_learners = not self.source.of_learners
+        self.source.restart()
+        self.source.play()
 
     def action_restart(self) -> None:
         self.source.restart()

@@ -12,6 +12,7 @@ from textual.reactive import var
 
 from bellcab.errors import InputError
 from bellcab.game.questions import Ask, Question
+from bellcab.solving.experience import Experience
 from bellcab.solving.explain import Backup, likeliest_route
 from bellcab.solving.snapshot import Snapshot, Step
 from bellcab_tui.session.answering import Answering
@@ -28,6 +29,7 @@ from bellcab_tui.ui.widgets.scene import Journey
 from bellcab_tui.wording.narration import Status, narrate
 from bellcab_tui.wording.questions import prompt, verdict
 
+TRAIL = 30  # of a learner's steps: it wanders, and more would be a scribble
 PAGE = 10  # rows of the table, or cells of a board
 
 
@@ -55,6 +57,7 @@ class SolveTab(DialledTab):
         key("f", "view('table')", "All states as a flat table"),
         key("x", "view('backup')", "Expand the inspector: every outcome, more digits"),
         key("v", "overlay('q')", "Show Q in place of V"),
+        key("n", "overlay('visits')", "Overlay a learner's visits to each state"),
         key("o", "overlay('errors')", "Overlay each value's error"),
         *LOOKING,
         key("m", "edit_map", "Edit the map"),
@@ -93,6 +96,7 @@ class SolveTab(DialledTab):
 
     def takes(self, key: events.Key) -> bool:
         self._verdict = None
+        self.cursor.pinned &= bool(self.source.worker.pending)
         if (answering := self.answering) is None or key.key != "enter":
             return answering is not None and answering.take(key.key, key.character or "")
         answering.guess()
@@ -130,6 +134,10 @@ class SolveTab(DialledTab):
             journey = journey._replace(note=f"2 {world.words.play} · 3 watch")
         if len(odds) > 1:
             journey = journey._replace(note=f"odds of {world.actions[backup.action].name}")
+        if learned := now.experience:
+            scene = scene._replace(next_states=frozenset())
+            if state == (learned.update.state if learned.update else learned.route[-1]):
+                journey = self._learners_journey(learned)
         if self.answering:
             journey = Journey(world, state, zoomed=self.zoomed)
         self.boards.show(journey, scene, flat=self.view == "table")
@@ -140,8 +148,8 @@ class SolveTab(DialledTab):
 
     def status(self, frame: Frame) -> Status:
         doing = self.source.worker.doing
-        if doing and not doing.startswith("sweep"):
-            return Status("Working", f" at sweep {frame.snapshot.sweeps}: {doing}…")
+        if doing and not doing.startswith(("sweep", "episode")):
+            return Status("Working", f" at {frame.snapshot.moment}: {doing}…")
         if self.answering:
             return prompt(self.answering, Question(self.answering.ask, self._backup()))
         return self._verdict or narrate(
@@ -164,12 +172,18 @@ class SolveTab(DialledTab):
             ("s", "settings"),
             ("w", "world"),
         ]
+        looking[1:2] = [("n", "visits")] if now.experience else looking[1:2]
         if now.stop:
             onward = [("2", self.world.words.play), ("3", "watch the agent")]
             what_if = [("m", "edit")] * bool(self.workshop.wish.draft) + [(")", "dial")]
             return [*back, *onward, *what_if, ("home", "restart"), (",", "back"), *looking]
-        steps = [(".", "step"), ("]", "round"), ("end", "finish"), (",", "back")]
-        by_hand = [("e", "evaluate"), ("i", "improve"), ("b", "one state")]
+        steps = [
+            (".", "step"),
+            ("]", "episode" if now.experience else "round"),
+            ("end", "finish"),
+            (",", "back"),
+        ]
+        by_hand = [("e", "evaluate"), ("i", "improve"), ("b", "one state")] * (not now.experience)
         return [*back, self.run_hint, *steps, *looking[:2], *by_hand, ("m", "edit"), *looking[2:]]
 
     def on_picked(self, event: Picked) -> None:
@@ -227,11 +241,23 @@ class SolveTab(DialledTab):
         self.view = view if possible and view != self.view else "boards"
 
     def action_overlay(self, overlay: str) -> None:
-        self.overlay = "" if overlay == self.overlay else overlay
+        possible = overlay != "visits" or self.session.settings.learns
+        self.overlay = overlay if possible and overlay != self.overlay else ""
 
     def _backup(self) -> Backup:
         problem = self.session.problem
         return problem.method.explain(problem, self.source.frame.snapshot, self.cursor.state)
+
+    def _learners_journey(self, learned: Experience) -> Journey:
+        """Its episode so far, for as long as that has been in the slice on the boards."""
+        layout, route = self.world.layout, learned.route
+        if layout:
+            here = layout.locate(self.cursor.state).slice
+            route = route if layout.locate(route[-1]).slice == here else route[:-1]
+            route = tuple(takewhile(lambda s: layout.locate(s).slice == here, route[:-TRAIL:-1]))[
+                ::-1
+            ]
+        return Journey(self.world, route[-1], route, zoomed=self.zoomed)
 
     def _route(self, now: Snapshot) -> list[int]:
         """Where the policy leads from the cursor, for as long as that is in the same slice."""

@@ -9,6 +9,7 @@ from textual.message import Message
 from bellcab.exact.evaluation import Prospects
 from bellcab.mdp.arrays import Floats
 from bellcab.runs.trace import Points
+from bellcab.solving.experience import Experience
 from bellcab.solving.problem import Problem
 from bellcab.solving.registry import METHODS
 from bellcab.solving.snapshot import Step
@@ -19,6 +20,7 @@ from bellcab_tui.ui.drawing.canvas import Canvas, Span
 from bellcab_tui.ui.drawing.look import Ink, blend
 from bellcab_tui.ui.drawing.plot import draw_columns, log_range, log_shares, sampled
 from bellcab_tui.ui.widgets.dials import Slider, draw_sliders
+from bellcab_tui.ui.widgets.learning import draw_returns, plot_key
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.wording.numbers import brief, percent, success
 
@@ -49,13 +51,24 @@ class Controls(Panel[RunState]):
         look, (world, problem, frame, _, speed, sliders, welcome) = canvas.look, shown
         settings, now = problem.settings, frame.snapshot
         method = f"PI ×{settings.eval_sweeps}" if settings.eval_sweeps else settings.title
-        order = f", {settings.sweep.replace('-', ' ')}" * settings.stepwise
+        order = f", {settings.sweep.replace('-', ' ')}" * (
+            settings.stepwise and not settings.learns
+        )
         canvas.title("Controls", method + order * (len(method + order) + 15 <= canvas.width))
         draw_sliders(canvas, 0, sliders)
         spans: list[Span] = [("θ ", look.muted), brief(settings.theta)]
+        if learned := now.experience:
+            spans = [
+                ("α ", look.muted),
+                brief(learned.schedule.alpha, 2),
+                (" ε ", look.muted),
+                brief(learned.epsilon, 2),
+            ]
         draw_speed(canvas, canvas.button(1, 1, "screen.open_settings", *spans) + 2, 1, speed)
         if welcome and now.step is Step.START and len(frame.points) < 2:
-            return _draw_welcome(canvas, world)
+            return _draw_welcome(canvas, world, settings.learns)
+        if learned:
+            return _draw_learning(canvas, shown, learned)
 
         bottom = canvas.height - 1
         canvas.put(1, 2, _worth(frame, problem.gamma, canvas.width - 1))
@@ -79,14 +92,47 @@ def draw_speed(canvas: Canvas, x: int, y: int, speed: Speed) -> None:
     canvas.button(x, y, "change_speed(1)", speed.name, (" +", look.key))
 
 
-def _draw_welcome(canvas: Canvas, world: World) -> None:
+def _draw_welcome(canvas: Canvas, world: World, learns: bool) -> None:
     look = canvas.look
     y = canvas.paragraph(2 + (canvas.height > 8), world.words.task)
     y += y + 2 < canvas.height
-    canvas.button(1, y, "run_or_pause", ("space", look.key), " works out the best way")
+    canvas.button(
+        1,
+        y,
+        "run_or_pause",
+        ("space", look.key),
+        " lets it learn by trying" if learns else " works out the best way",
+    )
     canvas.button(
         1, y + 1, "screen.start_lesson('tour')", ("t    ", look.key), " takes a guided tour"
     )
+
+
+def _draw_learning(canvas: Canvas, shown: RunState, learned: Experience) -> None:
+    frame, ahead, bottom, muted = shown.frame, shown.prospects, canvas.height - 1, canvas.look.muted
+    if not isinstance(ahead, str):
+        ahead = (
+            success(shown.world, ahead, canvas.width - 9)
+            or f"returns {brief(ahead.expected_return, 3)}"
+        )
+    canvas.line(1, bottom, ("greedy: ", muted), ahead)
+    if canvas.height > 4 and canvas.width > AXIS + 4 and len(frame.points):
+        plot = Region(AXIS + 1, 2, canvas.width - AXIS - 2, bottom - 3)
+        span, so_far = (
+            max(frame.points["sweeps"][-1], FEWEST_SWEEPS),
+            frame.points[: _count_up_to(frame)],
+        )
+        draw_returns(canvas, plot, learned.returns, so_far, span, frame.best_return)
+        _draw_timeline(
+            canvas,
+            Region(plot.x, bottom - 1, plot.width, 1),
+            frame,
+            _positions(frame.points, False),
+        )
+        canvas.put(0, bottom - 1, "ep.".rjust(AXIS), muted)
+        canvas.footnote(
+            [(f"true error {brief(frame.error, 2)} · ", muted), *plot_key(canvas)], plot_key(canvas)
+        )
 
 
 def _draw_results(canvas: Canvas, shown: RunState) -> None:

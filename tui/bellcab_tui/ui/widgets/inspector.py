@@ -11,6 +11,7 @@ from bellcab.solving.snapshot import Step
 from bellcab.worlds.layout import span_around
 from bellcab_tui.ui.drawing.canvas import Canvas, Span
 from bellcab_tui.ui.drawing.look import Ink
+from bellcab_tui.ui.widgets.learning import draw_update
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.ui.widgets.scene import Scene
 from bellcab_tui.wording.numbers import brief, fit_number
@@ -32,6 +33,8 @@ class Row(NamedTuple):
 class Inspector(Panel[Scene]):
     def draw(self, canvas: Canvas, scene: Scene) -> None:
         look, world, problem = canvas.look, scene.world, scene.problem
+        if scene.snapshot.experience and not scene.hidden:
+            return draw_update(canvas, scene, scene.snapshot.experience)
         shown = problem.method.explain(problem, scene.snapshot, scene.state)
         canvas.title(f"State {scene.state}", ", ".join(world.describe(scene.state).split(", ")[:2]))
         names = [action.name for action in world.actions]

@@ -13,7 +13,7 @@ class MatchPanel(Panel[tuple[World, MatchFrame]]):
     def draw(self, canvas: Canvas, shown: tuple[World, MatchFrame]) -> None:
         world, frame = shown
         look, yours, score = canvas.look, frame.yours, frame.score
-        against = f"vs sweep {frame.opponent.sweeps}" if frame.opponent else ""
+        against = f"vs {frame.opponent.moment}" if frame.opponent else ""
         canvas.title("Match", ", ".join(filter(None, ["practice" * frame.practice, against])))
         agents = frame.agents if yours.end else frame.agents.after(len(yours.moves))
         agents_return = frame.agents_return if yours.end else agents.total

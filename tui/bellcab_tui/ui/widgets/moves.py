@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bellcab.game.episode import Route, longest_episode
+from bellcab.game.episode import Route
 from bellcab.game.match import Judgement
 from bellcab.worlds.layout import span_around
 from bellcab.worlds.world import World
@@ -32,9 +32,7 @@ class MoveLog(Panel[Moves]):
         top, moves = int(speed is not None), route.moves
         if speed:
             draw_speed(canvas, 1, 0, speed)
-        limit = (
-            f" of {longest_episode(world)}" if world.time_limit or world.model.continuing else ""
-        )
+        limit = f" of {world.episode_limit}" if world.episode_limit else ""
         x = canvas.line(1, top, ("step ", look.muted), f"{len(moves)}{limit}")
         canvas.line(x, top, ("   return ", look.muted), (brief(route.total), look.strong))
         canvas.footnote(("return: the undiscounted sum", look.muted))

@@ -22,6 +22,7 @@ class PolicyBoard(Board[Scene]):
         states, places = window.states, window.places()
         made = choices(scene.problem, now, states)
         greedy_now, turned = _greedy_now(scene, states), scene.turned(states)
+        unvisited = scene.unvisited(states)
         grounds = [paving(look, look.colours["road"], place) for place in places]
         for n, place in enumerate(places):
             if layout.choiceless[place.row, place.column]:
@@ -47,6 +48,9 @@ class PolicyBoard(Board[Scene]):
                     continue
             if layout.choiceless[place.row, place.column]:
                 draw_sprites(canvas, cell, ground, Layer(layout.tile(place)))
+                continue
+            if unvisited[n]:
+                canvas.centre(cell, (cell.height - 1) // 2, "·", faint)
                 continue
             others = [each for a, each in enumerate(actions) if greedy_now[n][a] and a != action]
             if others:

@@ -45,7 +45,7 @@ class Scene(NamedTuple):
     state: int
     optimum: Optimum | None = None  # None for the first moments after opening
     next_states: frozenset[int] = frozenset()
-    overlay: str = ""  # in place of V: "errors" for V − V*, or "q"
+    overlay: str = ""  # in place of V: "errors" for V − V*, "q" or "visits"
     worst_error: float = 0.0
     loaded: bool = False  # the snapshot has the user's own table
     zoomed: bool = False
@@ -65,8 +65,26 @@ class Scene(NamedTuple):
     def shows_errors(self) -> bool:
         return self.overlay == "errors" and self.optimum is not None
 
+    @property
+    def visits(self) -> Ints | None:
+        """By state, if they are shown in place of V."""
+        learned = self.snapshot.experience
+        return learned.visits if learned and self.overlay == "visits" else None
+
+    def unvisited(self, states: Ints) -> Mask:
+        """Where a learner knows nothing yet."""
+        now = self.snapshot
+        if now.experience is None or now.q is None:
+            return np.zeros(len(states), dtype=bool)
+        q = now.q[:, states]
+        return np.asarray(
+            (now.experience.visits[states] == 0) & ~(np.isfinite(q) & (q != 0)).any(axis=0)
+        )
+
     def numbers(self, states: Ints) -> Floats:
         now = self.snapshot
+        if self.visits is not None:
+            return self.visits[states].astype(float)
         values: Floats = now.values[states]
         if self.hidden and now.step in SWEEPS and now.old_values is not None:
             return np.asarray(now.old_values[states])  # those that the question is worked from
@@ -79,6 +97,10 @@ class Scene(NamedTuple):
         """Each state's step on the heat scale; −1 if nothing has been worked out for it yet."""
         numbers, now = self.numbers(states), self.snapshot
         steps = heat_steps(np.abs(numbers) if self.shows_errors else numbers, *self.scale)
+        if self.visits is not None:  # a few states get most of them
+            steps = heat_steps(np.log1p(numbers), 0, float(np.log1p(self.scale[1])))
+        if now.experience:
+            return np.where(self.unvisited(states), -1, steps)
         if now.sweeps or now.stop or self.shows_errors:
             return steps
         return np.where((states >= now.backed_up) & (numbers == 0), -1, steps)
@@ -87,6 +109,8 @@ class Scene(NamedTuple):
     def scale(self) -> tuple[float, float]:
         """The ends of the heat scale. Only a value that is as good as any can be is at the top."""
         low, high = self.snapshot.value_range
+        if self.visits is not None:
+            return 0.0, float(self.visits.max())
         if self.optimum is None:
             return low, high
         if self.shows_errors:

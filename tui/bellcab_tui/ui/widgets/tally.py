@@ -8,7 +8,7 @@ import numpy as np
 from textual.geometry import Region
 
 from bellcab.exact.evaluation import Prospects
-from bellcab.game.episode import Tally, longest_episode
+from bellcab.game.episode import Tally
 from bellcab.worlds.world import World
 from bellcab_tui.ui.drawing.canvas import PLAIN, Canvas, Span
 from bellcab_tui.ui.drawing.look import Ink
@@ -41,7 +41,7 @@ class TallyPanel(Panel[Record]):
             rows = [
                 (
                     "reward per step",
-                    tally.total / longest_episode(world),
+                    tally.total / (world.episode_limit or 1),
                     exact.reward_per_step,
                     brief,
                 )

@@ -24,7 +24,9 @@ class ValuesBoard(Board[Scene]):
 
     def draw(self, canvas: Canvas, scene: Scene) -> None:
         look, layout, slice_ = canvas.look, scene.layout, scene.place.slice
-        name = "Values − V*" if scene.shows_errors else "Values"
+        name = (
+            "Values − V*" if scene.shows_errors else "Values" if scene.visits is None else "Visits"
+        )
         if scene.zoomed:
             picture = Picture(canvas, layout, canvas.area)
             picture.paint_heat(scene.heat, slice_)
@@ -37,7 +39,9 @@ class ValuesBoard(Board[Scene]):
                 name = "Your Q" if scene.loaded and scene.snapshot.q is not None else "Q"
                 name = f"{name} {window.more}".strip()  # the Map, which has these, may be hidden
         canvas.title(name, layout.slice_name(slice_))
-        discounted = [("discounted ", look.muted)] * (scene.problem.gamma < 1)
+        discounted = [("discounted ", look.muted)] * (
+            scene.problem.gamma < 1 and scene.visits is None
+        )
         canvas.footnote(
             (layout.slice_note(slice_), look.key),
             [*discounted, *legend(look, *scene.scale, canvas.width - width_of(*discounted))],
@@ -62,6 +66,14 @@ def _draw_values(canvas: Canvas, window: Window, scene: Scene) -> None:
     numbers = zip(places, states.tolist(), scene.numbers(states).tolist(), grounds, strict=True)
     for place, state, value, ground in numbers:
         cell, text = window.region(place), fit_number(value, digits, decimals)
+        if now.experience:
+            text = (
+                "·"
+                if ground == look.heat[-1]
+                else text
+                if scene.visits is None
+                else _tally(value, digits)
+            )
         ink = Ink(look.muted.colour if ground == look.heat[-1] else legible_on(ground), ground)
         if state == scene.state:
             canvas.fill(window.whole(place), ink := CURSOR)
@@ -86,6 +98,14 @@ def _draw_values(canvas: Canvas, window: Window, scene: Scene) -> None:
         canvas.centre(
             cell, (height - 1) // 2, text, ink._replace(underline=state in scene.next_states)
         )
+
+
+def _tally(visits: float, width: int) -> str:
+    return next(
+        text
+        for text in (f"{visits:.0f}", f"{visits / 1e3:.0f}k", f"{visits / 1e6:.0f}M")
+        if len(text) <= width or text[-1] == "M"
+    )
 
 
 def _draw_q(canvas: Canvas, window: Window, scene: Scene) -> None:
