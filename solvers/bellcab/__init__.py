@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __all__ = ["Finding", "InputError", "Report", "Snapshot", "Solution", "Step", "World"]
-__all__ += ["check", "from_arrays", "load", "run", "save", "solve"]
+__all__ += ["check", "evaluate", "from_arrays", "load", "run", "save", "solve"]
 
 if TYPE_CHECKING:
     from bellcab.api import *

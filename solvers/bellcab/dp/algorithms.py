@@ -16,7 +16,13 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from bellcab.dp.stopping import after_improvement, after_iteration, after_sweep, is_stuck
+from bellcab.dp.stopping import (
+    after_evaluation,
+    after_improvement,
+    after_iteration,
+    after_sweep,
+    is_stuck,
+)
 from bellcab.dp.sweeps import sweep_model, sweep_policy
 from bellcab.mdp.arrays import Floats
 from bellcab.mdp.bellman import best_actions, first_action, greedy
@@ -49,6 +55,14 @@ def evaluate(problem: Problem, now: Snapshot) -> Generator[Snapshot, None, Snaps
         now = evaluation_sweep(problem, now)
         yield now
     return now
+
+
+def policy_evaluation(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
+    """Evaluate a given policy, and stop there."""
+    while not now.stop:
+        now = evaluation_sweep(problem, now)
+        now = after_evaluation(problem, now) if is_evaluated(problem, now) else now
+        yield now
 
 
 def evaluation_sweep(problem: Problem, now: Snapshot) -> Snapshot:

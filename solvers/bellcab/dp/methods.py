@@ -9,18 +9,20 @@ from bellcab.dp.algorithms import (
     has_settled,
     improve,
     is_evaluated,
+    policy_evaluation,
     policy_iteration,
     value_iteration,
     value_sweep,
 )
 from bellcab.dp.stopping import guards_of
+from bellcab.exact.evaluation import policy_values
 from bellcab.exact.optimum import optimum_of
 from bellcab.mdp.arrays import Floats
 from bellcab.mdp.policy import uniform_policy
 from bellcab.solving.explain import Backup, explain_backup
 from bellcab.solving.problem import Problem
 from bellcab.solving.registry import Method
-from bellcab.solving.snapshot import RoundEnd, Snapshot, Step, exact_snapshot
+from bellcab.solving.snapshot import RoundEnd, Snapshot, Step, StopReason, exact_snapshot
 
 
 class SweepingMethod(Method):
@@ -33,18 +35,19 @@ class SweepingMethod(Method):
         n, settings = problem.model.n_states, problem.settings
         random = settings.init == "random"
         values = np.random.default_rng(settings.seed or 0).random(n) if random else np.zeros(n)
-        return Snapshot(values, uniform_policy(problem.model))
+        return Snapshot(values, problem.policy or uniform_policy(problem.model))
 
     def steps(self, problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
         if now.backed_up:
             yield (now := _whole_sweep(problem, now, now.step))
-        yield from self.algorithm(problem, now)
+        evaluating = problem.policy and problem.settings.stepwise
+        yield from (policy_evaluation if evaluating else self.algorithm)(problem, now)
 
     def step_by_hand(self, problem: Problem, now: Snapshot, step: Step) -> Snapshot | None:
         if not np.isfinite(now.values).all():
             return None  # no sweep can start from infinity
         if step is Step.IMPROVE:
-            return None if now.converged else improve(problem, now)
+            return None if now.stop is StopReason.CONVERGED else improve(problem, now)
         if step is not Step.BACK_UP_ONE:
             return _whole_sweep(problem, now, now.step if now.backed_up else step)
         # One state's share is cut from the whole sweep, so that the two cannot differ.
@@ -88,7 +91,10 @@ class Exact(SweepingMethod):
 
     @staticmethod
     def algorithm(problem: Problem, now: Snapshot) -> Iterator[Snapshot]:
-        if not now.stop:
+        if problem.policy and not now.stop:
+            values = policy_values(problem.model, now.pi, problem.gamma)
+            yield now.then(Step.SOLVE_EXACTLY, values=values).but(stop=StopReason.EVALUATED)
+        elif not now.stop:
             true = problem.model is problem.true_model
             yield exact_snapshot(
                 problem.optimum if true else optimum_of(problem.model, problem.gamma), now

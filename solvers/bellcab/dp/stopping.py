@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellcab.dp.sweeps import diverges
+from bellcab.exact.evaluation import policy_values
 from bellcab.exact.solver import break_ties
 from bellcab.mdp.arrays import Floats, largest
 from bellcab.mdp.bellman import action_values, best_actions, greedy
@@ -77,6 +78,13 @@ def after_sweep(problem: Problem, now: Snapshot, step: Step, values: Floats) -> 
     if sweeps % 16 == 1 or len(values) > 5_000:
         tick(f"sweep {sweeps:,}, improvement {now.improvements:,}")
     return after if sweeps < PACE_SWEEPS else _judge_pace(problem, after)
+
+
+def after_evaluation(problem: Problem, now: Snapshot) -> Snapshot:
+    """The last snapshot of a run that only evaluates. Values that would diverge are set to ±∞."""
+    if guards_of(now).diverging and not problem.settings.eval_sweeps:
+        now = now.but(values=policy_values(problem.model, now.pi, problem.gamma))
+    return now.but(stop=now.stop or StopReason.EVALUATED)
 
 
 def after_improvement(

@@ -74,9 +74,9 @@ class Optimum:
     def _sizes(self) -> Floats:
         return term_sizes(self.model, self.values, self.gamma, self.policy)
 
-    def max_error(self, values: Floats, states: Mask | slice = slice(None)) -> float:
+    def max_error(self, values: Floats) -> float:
         """The largest |V − V*| among the states whose V* is finite."""
-        return largest(difference(values, self.values)[states])
+        return largest(difference(values, self.values))
 
     def optimal_from(self, policy: Policy) -> Mask:
         """Whether the policy earns V*, and finishes if the optimal one does, shape (S,)."""

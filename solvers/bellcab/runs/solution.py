@@ -9,16 +9,16 @@ import scipy
 
 from bellcab.exact.evaluation import policy_values, prospects
 from bellcab.exact.optimum import Optimum
-from bellcab.mdp.arrays import Floats, Ints, Mask
+from bellcab.mdp.arrays import Floats, Ints, Mask, difference, largest
 from bellcab.mdp.bellman import action_values, greedy
 from bellcab.mdp.graph import played_states
-from bellcab.mdp.policy import Stochastic
+from bellcab.mdp.policy import Policy, Stochastic
 from bellcab.runs.records import as_record
 from bellcab.runs.scenario import problem_for
 from bellcab.runs.verdicts import Verdict, caveats, unreachable_goal, verdict
 from bellcab.solving.problem import Problem
 from bellcab.solving.settings import SolverSettings
-from bellcab.solving.snapshot import Snapshot
+from bellcab.solving.snapshot import Snapshot, StopReason
 from bellcab.worlds.world import World
 
 
@@ -29,7 +29,7 @@ class Solution:
     gamma: float
     snapshot: Snapshot  # the run's last
     values: Floats  # (S,)
-    policy: Ints  # (S,)
+    policy: Ints  # (S,); or (S, A) probabilities, if such a policy was given
     sweeps: int
     improvements: int
     converged: bool
@@ -69,6 +69,8 @@ class Solution:
     @property
     def ties(self) -> Mask:
         """The other actions that are as good as the policy's, where that is optimal; (S, A)."""
+        if self.snapshot.stop is StopReason.EVALUATED:
+            return np.zeros(self.world.model.rewards.T.shape, dtype=bool)
         optimum, states = self.optimum, np.arange(len(self.values))
         best = (optimum.costs == 0) & np.isfinite(optimum.values) & ~self.world.model.terminal
         if layout := self.world.layout:
@@ -90,15 +92,16 @@ class Solution:
         }
 
 
-def solve_world(world: World, settings: SolverSettings) -> Solution:
-    problem = problem_for(world, settings)
+def solve_world(world: World, settings: SolverSettings, policy: Policy | None = None) -> Solution:
+    """With a `policy`, evaluate that and no more."""
+    problem = problem_for(world, settings).following(policy)
     prepare_to_time(problem)
     began = time.perf_counter()
     last = problem.method.leap(problem, problem.method.start(problem))
     seconds = time.perf_counter() - began
 
     optimum = problem.optimum
-    if isinstance(last.pi, Stochastic):  # stopped before the first improvement
+    if isinstance(last.pi, Stochastic) and not policy:  # stopped before the first improvement
         last = last.but(pi=greedy(problem.q_of(last)))
     # A learner never meets some states, so it is judged from the starts.
     optimal = optimum.is_optimal(last.pi, world.model.start > 0 if settings.learns else slice(None))
@@ -110,16 +113,16 @@ def solve_world(world: World, settings: SolverSettings) -> Solution:
             f"The figures are those of the best ε-soft policy, at ε = {settings.epsilon}. "
             f"Its greedy actions alone are worth {route:.7g}."
         )
+    truth = policy_values(world.model, policy, problem.gamma) if policy else optimum.values
+    judged = played_states(world.model) if settings.learns else slice(None)
     return Solution(
         world,
         settings,
         problem.gamma,
-        last,
+        last.but(world=world),
         *(last.values, last.policy, last.sweeps, last.improvements, last.converged),
         optimal,
-        optimum.max_error(
-            last.values, played_states(world.model) if settings.learns else slice(None)
-        ),
+        largest(difference(last.values, truth)[judged]),
         world.model.at_start(last.values),
         ahead.expected_return,
         ahead.success_rate,

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from bellcab.exact.evaluation import policy_values, prospects
 from bellcab.exact.optimum import Optimum
-from bellcab.mdp.arrays import Mask
+from bellcab.mdp.arrays import Floats, Mask, difference, largest
 from bellcab.mdp.graph import played_states
 from bellcab.mdp.policy import Policy
 from bellcab.solving.snapshot import Snapshot, Step
@@ -30,7 +30,11 @@ EVALUATED_UP_TO = 6_000  # states
 
 
 class Trace:
-    def __init__(self, optimum: Optimum, with_worth: bool = False) -> None:
+    def __init__(
+        self, optimum: Optimum, with_worth: bool = False, truth: Floats | None = None
+    ) -> None:
+        """Errors are measured from `truth`, which is V* unless given."""
+        self._truth = optimum.values if truth is None else truth
         self.optimum, self._with_worth = optimum, with_worth
         self._judged: Mask | slice = slice(None)  # the states from which a policy must be optimal
         self._erring: Mask | slice = slice(None)  # and those whose error counts
@@ -64,7 +68,7 @@ class Trace:
         self._count += 1
 
     def error_of(self, snapshot: Snapshot) -> float:
-        return self.optimum.max_error(snapshot.values, self._erring)
+        return largest(difference(snapshot.values, self._truth)[self._erring])
 
     def points(self) -> Points:
         return self._points[: self._count].copy()

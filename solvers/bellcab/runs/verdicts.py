@@ -35,6 +35,8 @@ def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
         return Verdict("Stopped", "The values cycle and cannot settle.")
     if last.stop is StopReason.TOO_SLOW:
         return Verdict("Stopped", "Millions of sweeps to go: use method exact.")
+    if last.stop is StopReason.EVALUATED:
+        return Verdict("Evaluated", f"The policy is {'' if optimal else 'not '}optimal.")
     if last.stop is StopReason.EPISODES:
         starts = problem.model.start > 0
         right = int(problem.optimum.optimal_from(last.pi)[starts].sum())
@@ -74,7 +76,11 @@ def caveats(problem: Problem, last: Snapshot) -> list[str]:
         notes.append("Done is ignored: value crosses the end of an episode, which is wrong.")
     if infinite := int(np.isinf(last.values).sum()):
         notes.append(f"At γ = 1, {infinite:,} of the states have unbounded values.")
-    if last.converged and last.sweeps and problem.settings.theta <= last.delta < np.inf:
+    if (
+        last.stop is StopReason.CONVERGED
+        and last.sweeps
+        and problem.settings.theta <= last.delta < np.inf
+    ):
         notes.append(f"θ is finer than floating point: Δ stopped at {last.delta:.1e}.")
     settings, usual = problem.settings, SolverSettings()
     if (settings.learns or not settings.stepwise) and any(

@@ -11,6 +11,7 @@ from bellcab.exact.undiscounted import EndlessLoops
 from bellcab.mdp.arrays import Floats, Ints
 from bellcab.mdp.bellman import action_values
 from bellcab.mdp.model import Model
+from bellcab.mdp.policy import Policy
 from bellcab.solving.registry import METHODS, method_named
 from bellcab.solving.settings import SolverSettings
 from bellcab.solving.snapshot import Snapshot
@@ -35,6 +36,7 @@ class Problem:
         self.model = model.ignoring_done if settings.ignore_done else model
         self.gamma, self.settings, self.method = gamma, settings, method_named(settings.method)
         self.prepared: dict[str, Any] = {}  # what a method keeps only to save time
+        self.policy: Policy | None = None  # if that is to be evaluated, and not improved
         self._optimum: Optimum | None = None
         self._loops: EndlessLoops | None = None
 
@@ -57,6 +59,18 @@ class Problem:
         return Problem(
             self.true_model, self.gamma, settings, self.observations, self.longest_episode
         )
+
+    def following(self, policy: Policy | None) -> "Problem":
+        """The problem of evaluating this policy, if there is one."""
+        if policy is None:
+            return self
+        if self.settings.learns or self.settings.epsilon:
+            raise InputError(
+                "a given policy is evaluated, not learned: leave out the learner's options"
+            )
+        problem = self.with_settings()
+        problem.policy = policy
+        return problem
 
     def with_method(self, method: str, **changes: Any) -> "Problem":
         """Without the settings that are only for another kind of method."""

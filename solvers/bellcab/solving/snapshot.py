@@ -28,6 +28,7 @@ class Step(Enum):
 class StopReason(Enum):
     CONVERGED = "converged"
     ROUNDS = "did the rounds asked for"
+    EVALUATED = "the given policy is evaluated"
     EPISODES = "played the episodes asked for"
     UNBOUNDED = "a start's value is infinite"
     TOO_SLOW = "it would take millions of sweeps more"
@@ -60,6 +61,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     old_pi: Policy | None = None
     greedy_for: Floats | None = None  # the values from which the policy was chosen
     experience: Experience | None = None  # a learner's, whose index counts its sampled steps
+    world: Any = None  # in those that are handed to users, so that they can be shown
     private: Any = None  # the method's own
 
     def __post_init__(self) -> None:
@@ -81,7 +83,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def converged(self) -> bool:
-        return self.stop is StopReason.CONVERGED
+        return self.stop in (StopReason.CONVERGED, StopReason.EVALUATED)
 
     @property
     def changed(self) -> int:

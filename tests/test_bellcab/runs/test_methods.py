@@ -24,7 +24,7 @@ def test_a_new_method_needs_only_the_registry(monkeypatch, cli):
     assert next(bellcab.run("lake", method="hope")).values[0] == 1
     assert json.loads(cli("solve", "lake", "--method", "hope", "--json")[1])["optimal"]
     assert "optimism, in-place" in cli("solve", "lake", "--method", "hope")[1]
-    assert "dyna-q, hope" in cli("solve", "--help")[1]
+    assert "hope" in cli("solve", "--help")[1]
 
 
 @pytest.mark.parametrize("name", ["taxi", "cliff", "lake8", "grid-4x3", "city:3x3"])

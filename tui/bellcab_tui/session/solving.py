@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bellcab.exact.evaluation import policy_values
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.policy import Policy
 from bellcab.runs.history import History
@@ -160,11 +161,15 @@ class Solving(Runner[Frame]):
         self._skipped = 0
         if self._trace is None:
             self.problem.model.prepare()
+            given = self.problem.policy
+            truth = (
+                policy_values(self.problem.true_model, given, self.problem.gamma) if given else None
+            )
             optimum, learned = self.problem.optimum, self._history.now.experience
             trace = (
                 LearningTrace(optimum, learned.schedule.longest)
                 if learned
-                else Trace(optimum, with_worth=True)
+                else Trace(optimum, True, truth)
             )
             _ = optimum.costs if learned else None
             trace.add(self._history.now)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bellcab.mdp.policy import Stochastic
 from bellcab.solving.experience import Experience
-from bellcab.solving.snapshot import RoundEnd, Step
+from bellcab.solving.snapshot import RoundEnd, Step, StopReason
 from bellcab_tui.session.solving import Frame
 from bellcab_tui.wording.numbers import brief, count
 
@@ -23,6 +23,8 @@ def _ending(frame: Frame, lead: str, reason: str) -> Status:
     elif last.improvements:
         counts += f", improvement {last.improvements}"
     good = last.converged and frame.optimal_from_sweep is not None
+    if last.stop is StopReason.EVALUATED:
+        return Status(lead, f": {counts}. {reason}" + " i improves it." * (not good), "good")
     return Status(lead, f": {counts}. {reason}", "good" if good else "bad")
 
 

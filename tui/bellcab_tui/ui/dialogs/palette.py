@@ -56,6 +56,8 @@ def _show_command(app: "BellcabApp") -> None:
         here = structs.replace(here, world=replace(here.world, name=str(workshop.saved_as)))
     command = here.command_line()
     app.copy_to_clipboard(command)  # a terminal does not say whether it obeyed
-    title = "This moment" + ", without your own steps or table" * bool(by_hand or session.report)
+    title = "This moment" + ", without your own steps or table" * bool(
+        by_hand or session.report or session.problem.policy
+    )
     note = "It is on the clipboard, if your terminal allows that."
     app.notify(f"{printable(command)}\n{note}", title=title, markup=False, timeout=20)
