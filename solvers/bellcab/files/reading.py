@@ -13,8 +13,10 @@ from urllib.parse import parse_qsl
 import numpy as np
 
 from bellcab.errors import InputError
+from bellcab.files.arrows import Arrows, read_arrows
 from bellcab.files.headings import NAMES, split_by_heading
 from bellcab.files.labels import FORMAT, labels_in_csv
+from bellcab.files.outputs import labelled_tables
 from bellcab.files.pickles import unpickle
 from bellcab.files.printed import (
     from_matlab,
@@ -31,6 +33,11 @@ from bellcab.worlds.world import MOST_STATES
 
 LARGEST_FILE = 512_000_000  # bytes; the tables of the largest world, as CSV, fit
 
+_PLAIN = str.maketrans(
+    {"−": "-", "\xa0": " "}
+    | {chr(code): "-" for code in range(0x2500, 0x2580)}
+    | dict.fromkeys("│┃║", "|")
+)
 MOST_NUMBERS = 16 * MOST_STATES  # in one file: for each state its Q, value, action and labels
 MOST_ROWS = 6 * MOST_STATES  # a row for each state and action
 MOST_LISTS = 5 * MOST_STATES // 2
@@ -49,6 +56,8 @@ def read_submission(path: Path) -> Submission:
     data = read_bytes(path, LARGEST_FILE)
     if data.startswith(b"version https://git-lfs"):
         raise InputError(f"{path.name} is a Git LFS pointer, not the table: run `git lfs pull`")
+    if (other := _other_format(path, data)) is not None:
+        raise InputError(f"{path.name} is {other}")
     if data.startswith(b"\x93NUMPY"):
         return as_submission(_npy(io.BytesIO(data)))
     if data.startswith(b"PK"):
@@ -56,14 +65,51 @@ def read_submission(path: Path) -> Submission:
     if data.startswith(b"\x80") or path.suffix.lower() in (".pkl", ".pickle"):
         return as_submission(unpickle(data))
     check_bulk(data, MOST_NUMBERS, MOST_ROWS, MOST_LISTS)
-    return as_submission(_text(decode(data).replace("−", "-").replace("\xa0", " ")))
+    return as_submission(_output(decode(data).translate(_PLAIN)))
+
+
+def _other_format(path: Path, data: bytes) -> str | None:
+    """What the file is and what to hand in instead, if it is of a kind that is not read."""
+    head, suffix, save = data[:2000], path.suffix.lower(), "save the table with np.save"
+    if suffix == ".ipynb" or (head.lstrip().startswith(b"{") and b'"cell_type"' in head):
+        return f"a notebook, which is not run: {save}, or paste a cell's output into a text file"
+    if head.startswith(b"MATLAB") or suffix == ".mat":
+        return "a MATLAB file: save the table with writematrix"
+    if suffix in (".pt", ".pth") or (head.startswith(b"PK") and b"/data.pkl" in head[:300]):
+        return f"a PyTorch file: {save}, after .numpy()"
+    if head.startswith((b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"7z\xbc", b"Rar!", b"\x28\xb5\x2f\xfd")):
+        return "compressed: unpack it first"
+    if suffix == ".py":
+        return f"a program, which is not run: {save}"
+    return (
+        "a PDF or a picture: " + save
+        if head.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8"))
+        else None
+    )
+
+
+def _output(text: str) -> Any:
+    """One table, or several that a program printed under labels."""
+    labelled = labelled_tables(text)
+    if len(labelled) < 2:
+        try:
+            return _text(text)
+        except InputError:
+            if not labelled:
+                raise
+    return {kind: body if kind == "gamma" else _text(body) for kind, body in labelled.items()}
 
 
 def as_submission(content: Any) -> Submission:
     """A table, or a dictionary that holds tables by name."""
     content = _from_pandas(content)
-    if _is_values_and_policy(content):
-        return Submission({"values": content[0], "policy": content[1]})
+    if isinstance(content, Mapping) and set(content) == {"arr_0", "arr_1"}:  # np.savez(f, V, pi)
+        content = [content["arr_0"], content["arr_1"]]
+    if isinstance(content, Arrows):
+        return Submission({"policy": content})
+    for pair in (content, content[::-1]) if isinstance(content, list | tuple) else ():
+        if _is_values_and_policy(pair):
+            return Submission({"values": pair[0], "policy": pair[1]})
     if not isinstance(content, Mapping) or not any(_is_name(key) for key in content):
         return Submission({None: content})
     named = {str(key).lower(): value for key, value in content.items()}
@@ -112,9 +158,14 @@ def _is_values_and_policy(content: Any) -> bool:
     pair = isinstance(content, list | tuple) and len(content) == 2
     if not (pair and all(isinstance(each, np.ndarray) and each.size > 2 for each in content)):
         return False
-    values, policy = content
-    return bool(
-        values.dtype.kind == "f" and (policy.dtype.kind in "iu" or policy.ndim > values.ndim)
+    values, policy = (np.nan_to_num(each) for each in content)
+    whole = policy.dtype.kind in "iuf" and bool(np.all((policy % 1 == 0) & (policy >= 0)))
+    is_values = values.dtype.kind == "f" and not (
+        policy.dtype.kind == "f" and values.ndim > policy.ndim
+    )
+    return is_values and (
+        policy.ndim > values.ndim
+        or (whole and (policy.dtype.kind != "f" or bool((values % 1).any() or values.min() < 0)))
     )
 
 
@@ -149,7 +200,9 @@ def _npz(data: bytes) -> dict[str, Any]:
             if sum(item.file_size for item in members) > LARGEST_FILE:
                 raise InputError(f"it unpacks too large: the limit is {LARGEST_FILE / 1e6:g} MB")
             if not members:
-                raise InputError("this is a zip file but not an .npz: save a spreadsheet as CSV")
+                raise InputError(
+                    "this is a zip file but not an .npz: unpack it, or save a spreadsheet as CSV"
+                )
             return {item.filename[:-4]: _npy(archive.open(item)) for item in members}
     except InputError:
         raise
@@ -161,6 +214,8 @@ def _text(text: str) -> Any:
     refuse_elided(text)
     if (sheet := from_matlab(text)) is not None:
         return sheet
+    if (arrows := read_arrows(text)) is not None:
+        return arrows
     text = without_state_names(text)
     if "{" in text[:2000] and "}" in text:
         return printed_dictionary(text[text.index("{") : text.rindex("}") + 1])
