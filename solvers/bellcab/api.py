@@ -8,9 +8,10 @@ from typing import Any, TypeAlias
 import gymnasium
 import numpy as np
 
-from bellcab.checking.diagnosis import Finding
+from bellcab.checking.mistakes import Finding
 from bellcab.checking.report import Report
-from bellcab.checking.submissions import check_submission, world_for
+from bellcab.checking.submissions import Grader, given_policy, world_for
+from bellcab.checking.terms import Assignment
 from bellcab.errors import InputError, quote
 from bellcab.files.reading import as_submission, read_submission
 from bellcab.files.saving import save_tables
@@ -31,7 +32,7 @@ WorldLike: TypeAlias = (
 )
 
 __all__ = ["Finding", "InputError", "Report", "Snapshot", "Solution", "Step", "World"]
-__all__ += ["check", "from_arrays", "load", "run", "save", "solve"]
+__all__ += ["check", "evaluate", "from_arrays", "load", "run", "save", "solve"]
 
 
 def load(world: WorldLike = "taxi", /, *, seed: int | None = None, **options: Any) -> World:
@@ -71,7 +72,15 @@ def run(world: WorldLike = "taxi", /, **settings: Any) -> Iterator[Snapshot]:
     A learner has one at the end of each episode.
     """
     chosen = _parsed(settings, watched=True)
-    return problem_for(load(world, seed=chosen.seed), chosen).run()
+    world = load(world, seed=chosen.seed)
+    return (now.but(world=world) for now in problem_for(world, chosen).run())
+
+
+def evaluate(world: WorldLike, policy: Any, /, **settings: Any) -> Solution:
+    """A policy's values. It is "uniform", a file, or an action or probabilities a state."""
+    chosen = _parsed(settings, watched=False)
+    world = load(world, seed=chosen.seed)
+    return solve_world(world, chosen, given_policy("uniform" if policy is None else policy, world))
 
 
 def check(
@@ -81,9 +90,16 @@ def check(
     *,
     gamma: float | None = None,
     kind: str | None = None,
+    policy: Any = None,
+    theta: float | None = None,
+    sweeps: int | None = None,
+    min_return: float | None = None,
     epsilon: float | None = None,
 ) -> Report:
-    """Grade values, a Q-table or a policy: an array, a dictionary of states, or a file's path."""
+    """Grade values, a Q-table or a policy: an array, a dictionary of states, or a file's path.
+
+    The last five are an assignment's terms, as on the command line.
+    """
     is_path = isinstance(table, str | os.PathLike)
     submission = read_submission(Path(table)) if is_path else as_submission(table)
     if isinstance(world, World | gymnasium.Env) or is_table(world):
@@ -91,7 +107,9 @@ def check(
         chosen = load(world)
     else:
         chosen = world_for(submission, None if world is None else _name_of(world), {}, None)
-    return check_submission(submission, chosen, gamma, kind, epsilon)
+    terms = {"theta": theta, "sweeps": sweeps, "min_return": min_return, "epsilon": epsilon}
+    asked = Assignment.parse(terms, given_policy(policy, chosen))
+    return Grader(chosen, gamma, asked).grade(submission, kind)
 
 
 def save(solution: Solution, path: str | os.PathLike[str]) -> None:

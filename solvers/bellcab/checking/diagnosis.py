@@ -1,13 +1,11 @@
-"""Naming a bug by making it again and getting the same numbers."""
+"""Naming the mistake that made a table."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache
-from itertools import islice, product
-from typing import NamedTuple, get_args
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from bellcab.checking.accounts import TIGHT, Account, Equations
 from bellcab.checking.discount import (
     FINER_GAMMAS,
     USUAL_GAMMAS,
@@ -15,231 +13,238 @@ from bellcab.checking.discount import (
     next_values,
     settled_gammas,
 )
-from bellcab.checking.measures import RIGHT, SAME, Measure
-from bellcab.dp.sweeps import step_cost
+from bellcab.checking.early import early_sweeps, is_table
+from bellcab.checking.measures import RIGHT, Measure
+from bellcab.checking.mistakes import MISTAKES, Finding, Mistake
+from bellcab.checking.orders import is_no_accident
 from bellcab.exact.evaluation import policy_values
 from bellcab.exact.optimum import optimum_of
-from bellcab.mdp.arrays import Floats, Mask, difference, largest
-from bellcab.mdp.bellman import action_values
+from bellcab.mdp.arrays import Mask, largest
+from bellcab.mdp.bellman import action_values, best_actions, first_action
 from bellcab.mdp.model import Model
 from bellcab.mdp.policy import Policy, Stochastic, uniform_policy
-from bellcab.solving.problem import Problem
-from bellcab.solving.settings import SolverSettings, Sweep
-from bellcab.solving.snapshot import Snapshot, Step
+from bellcab.solving.settings import SolverSettings
+from bellcab.solving.snapshot import Snapshot
 
-BY_CHANCE = 1e-6  # the most that a random policy's odds of fitting a bug may be
-MOST_STEPS = 1500  # of one method, in the search for the sweep that a table stopped at
-EARLY = 60  # steps, for a table that is far from any policy's values
-SEARCH_BUDGET = 1_200_000_000  # outcomes visited by that search in all, at about a nanosecond each
-SCHEDULES = [
-    SolverSettings(method, theta=1e-8 if method == "vi" else 1e-5, sweep=sweep, eval_sweeps=k)
-    for method, k in (("vi", None), ("pi", None), ("pi", 5), ("pi", 10), ("pi", 100))
-    for sweep in get_args(Sweep)
-]
-
-
-class Finding(NamedTuple):
-    code: str
-    message: str
-
-
+SOLVED_UP_TO = 100_000  # outcomes; a larger model is not solved again for each mistake
 UNFINISHED = "not-converged"
-IGNORED_DONE = Finding(
-    "ignored-done",
-    "This is what comes of carrying value across the end of an episode. "
-    "When done is true, the backup is r alone, without γ·V(s').",
-)
-LAST_REWARD = Finding(
-    "last-reward",
-    "This is what comes of using the last outcome's reward for the whole action. "
-    "The reward belongs inside the sum: Σ p·(r + γ·V(s')).",
-)
+IMPROVE = "Make the policy greedy and evaluate again, until it stops changing."
 UNIFORM_POLICY = Finding(
-    "uniform-policy",
-    "This is the uniform random policy, evaluated but never improved. "
-    "Make the policy greedy and evaluate again, until it stops changing.",
+    "uniform-policy", f"This is the uniform random policy, evaluated but never improved. {IMPROVE}"
 )
+ONE_POLICY = Finding(
+    "one-policy", f"These are the exact values of one policy, which can be bettered. {IMPROVE}"
+)
+ARGMIN = Finding("argmin", "It takes the worst action, not the best: use max and argmax.")
 
 
 class Diagnosis(NamedTuple):
     model: Model  # as the code that made the table saw it
     gamma: float
     findings: tuple[Finding, ...]  # none: the numbers are right
-    alternatives: tuple[Finding, ...] = ()  # other bugs that give the same numbers
-
-
-class Suspect(NamedTuple):
-    model: Model  # as code with these bugs sees it
-    bugs: tuple[Finding, ...]
+    alternatives: tuple[Finding, ...] = ()  # other mistakes that give the same numbers
+    policy: Policy | None = None  # whose values they are, if that is not the greedy one
 
 
 class BugMatcher:
+    """It keeps what it works out about its model, for any number of tables."""
+
     def __init__(self, model: Model) -> None:
         self.model = model
         self.optimum_of = cache(optimum_of)  # which holds on to them
-        # Fewest bugs first, and none that changes nothing.
-        endless = model.ignoring_done
-        self.suspects = [Suspect(model, ()), Suspect(endless, (IGNORED_DONE,))]
-        last = np.repeat(model.reward[model.row_starts[1:] - 1], np.diff(model.row_starts))
-        if not np.array_equal(last, model.reward):
-            self.suspects.append(Suspect(replace(model, reward=last), (LAST_REWARD,)))
-            self.suspects.append(
-                Suspect(replace(endless, reward=last), (IGNORED_DONE, LAST_REWARD))
-            )
+        self._model_with = cache(self._model_with)  # type: ignore[method-assign]
+        self._early = cache(lambda model, gamma: list(early_sweeps(model, gamma)))
+
+    @cached_property
+    def equations(self) -> Equations:
+        return Equations(self.model)
 
     def of_numbers(self, measure: Measure, gamma: float, infer: bool) -> Diagnosis | None:
         """What makes these numbers, if anything known does. With `infer`, `gamma` is a guess."""
-        found = next(self._finished(measure, gamma, infer), None)
-        if found is None:
-            gammas = [gamma]
-            if infer:
-                settled = settled_gammas(self.model, measure, gamma)
-                gammas += [*USUAL_GAMMAS, *settled]
-            late = any(_is_evaluated(s.model, measure, g) for s in self.suspects for g in gammas)
-            budget = SEARCH_BUDGET // (1 if late else 8)
-            found = next(self._unfinished(measure, gammas, self.suspects, budget, late), None)
-            # The search may have turned up the γ for which they are close enough to finished.
-            for each in [found.gamma] if found else FINER_GAMMAS * infer:
-                found = next(self._finished(measure, each, infer=False), found)
-        if found is None or not found.findings:
-            return found
-        return found._replace(alternatives=self._alternatives(measure, found))
+        right = self.right_gamma(measure, gamma) if infer else None
+        if right is not None or self._is_right(measure, gamma, RIGHT):
+            return Diagnosis(self.model, gamma if right is None else right, ())
+        # Other γ are always tried: to be right for one of those is not to be unfinished for this.
+        gammas = [gamma, *USUAL_GAMMAS, *FINER_GAMMAS]
+        accounts = [*self.equations.accounts(measure, gammas)]
+        least = min((each.size for each in accounts), default=np.inf)
+        if least > TIGHT / 100:
+            fitted = self.equations.other_rewards(measure, gamma, infer)
+            accounts += [each for each in fitted if 20 * each.size < least]
+        close = 3 * min((each.size for each in accounts), default=0.0) + 1e-7
+        accounts = [
+            each for each in accounts if each.size <= close and (infer or each.gamma == gamma)
+        ]
+        accounts.sort(key=lambda each: (each.faults, each.gamma not in gammas, each.size))
+        best = accounts[0] if accounts else None
+        if best is None or best.size > TIGHT / 100 or best.choice == "some":
+            others = [*settled_gammas(self.model, measure, gamma), *USUAL_GAMMAS] if infer else []
+            early = [best.gamma] if best and best.size <= TIGHT else [gamma, *others]
+            if found := self._at_an_early_sweep(measure, early):
+                return self._right_after_all(measure, found)
+        if best is None:
+            return None
+        found = self._from(best, measure)
+        rivals = (
+            self._from(each, measure).findings
+            for each in accounts[1:]
+            if (each.faults, each.gamma) == (best.faults, best.gamma)
+        )
+        also = {f.code: f for each in rivals for f in each if f.code not in dict(found.findings)}
+        rounded = measure.largest_rounding > 0 and best.choice == "mean"
+        sweep = self._at_an_early_sweep(measure, [best.gamma]) if rounded else None
+        if sweep and UNIFORM_POLICY not in sweep.findings:  # to so few digits, either may be so
+            also |= {f.code: f for f in sweep.findings}
+        return self._right_after_all(measure, found._replace(alternatives=tuple(also.values())))
 
     def right_gamma(self, measure: Measure, guess: float) -> float | None:
         """A γ for which these are the optimal numbers, if there is one."""
-        candidates = candidate_gammas(self.model, measure, guess, uniform=False).items()
+        candidates = candidate_gammas(self.model, measure, guess) | dict.fromkeys(
+            FINER_GAMMAS, RIGHT
+        )
         return next(
-            (g for g, share in candidates if self._solves(self.model, measure, g, False, share)),
-            None,
+            (g for g, share in candidates.items() if self._is_right(measure, g, share)), None
         )
 
     def of_policy(self, policy: Policy, played: Mask, gamma: float) -> tuple[Finding, ...]:
-        """The bugs that would force a policy's mistakes, where chance or another γ would not."""
+        """The mistake that would force a policy's own, where chance or another γ would not."""
         if isinstance(policy, Stochastic) and np.allclose(policy.array, policy.array[:, :1]):
             return (UNIFORM_POLICY,)
-        right, found = self.optimum_of(self.model, gamma).costs == 0, list[Finding]()
-        for model, bugs in self.suspects[1:]:
-            wrong = self.optimum_of(model, gamma)
-            best = wrong.costs == 0
-            forced = (played & ~(best & right).any(axis=0)).any()
-            by_chance = np.log(best.mean(axis=0)[played]).sum() > np.log(BY_CHANCE)
-            fits = policy.keeps_to(best)[played].all() and np.isfinite(wrong.values).all()
-            if fits and forced and not by_chance and not set(found) & set(bugs):
-                found += bugs
-        starts = self.model.start > 0
+        model, optimum = self.model, self.optimum_of(self.model, gamma)
+        upside_down = np.where(model.available, -optimum.q, -np.inf)
+        suspects = [(best_actions(upside_down), ARGMIN)]
+        small = len(model.done) <= SOLVED_UP_TO
+        for mistakes in self.equations.suspects[1:]:
+            if len(mistakes) == 1 and (small or mistakes[0] in MISTAKES[:2]):
+                wrong = self.optimum_of(self._model_with(mistakes, gamma), gamma)
+                suspects += [(wrong.costs == 0, mistakes[0].finding)] * bool(
+                    np.isfinite(wrong.values).all()
+                )
+        found = {
+            finding.code: finding
+            for best, finding in suspects
+            if policy.keeps_to(best)[played].all()
+            and (played & ~(best & (optimum.costs == 0)).any(axis=0)).any()
+            and is_no_accident(best, played, 100)
+        }
+        starts = model.start > 0
         if found and any(
-            self.optimum_of(self.model, g).is_optimal(policy, starts) for g in USUAL_GAMMAS
+            self.optimum_of(model, g).is_optimal(policy, starts) for g in USUAL_GAMMAS
         ):
             return ()
-        return tuple(found)
+        return tuple(found.values())
 
-    def _alternatives(self, measure: Measure, found: Diagnosis) -> tuple[Finding, ...]:
-        """The findings of any other account of the same numbers with no needless bug in it."""
-
-        def codes(diagnosis: Diagnosis) -> set[str]:
-            return {finding.code for finding in diagnosis.findings}
-
-        others = [
-            s for s in self.suspects if not codes(found) <= {*(b.code for b in s.bugs), UNFINISHED}
-        ]
-        accounts = [
-            found,
-            *self._finished(measure, found.gamma, infer=False),
-            *islice(self._unfinished(measure, [found.gamma], others, SEARCH_BUDGET // 50), 1),
-        ]
-        shortest = [a for a in accounts if not any(codes(b) < codes(a) for b in accounts)]
-        more = {f.code: f for a in shortest for f in a.findings if f.code not in codes(found)}
-        return tuple(more.values())
-
-    def _finished(self, measure: Measure, guess: float, infer: bool) -> Iterator[Diagnosis]:
-        """Each suspect whose optimal values, or random policy's values, the table holds."""
-        for uniform, (model, bugs) in product((False, True), self.suspects):
-            gammas = candidate_gammas(model, measure, guess, uniform) if infer else {guess: RIGHT}
-            for gamma, share in gammas.items():
-                if self._solves(model, measure, gamma, uniform, share):
-                    yield Diagnosis(model, gamma, (*bugs, UNIFORM_POLICY) if uniform else bugs)
-                    break
-
-    def _solves(
-        self, model: Model, measure: Measure, gamma: float, uniform: bool, share: float
-    ) -> bool:
+    def _is_right(self, measure: Measure, gamma: float, share: float) -> bool:
         # Far cheaper than the exact values, and true of anything close to them.
-        q = model.rewards + gamma * next_values(model, measure, uniform)
-        backed_up = q if measure.kind == "q" else q.mean(axis=0) if uniform else q.max(axis=0)
+        q = self.model.rewards + gamma * next_values(self.model, measure)
+        backed_up = q if measure.kind == "q" else q.max(axis=0)
         residual = measure.errors(backed_up)[..., measure.counted & np.isfinite(measure.values)]
-        allowed = share * largest(measure.numbers) + measure.rounding.max()
+        allowed = share * largest(measure.numbers) + measure.largest_rounding
         if residual.size and np.median(residual) > 2.1 * allowed:
             return False
-        if uniform:
-            values = policy_values(model, uniform_policy(model), gamma)
-        else:
-            values = self.optimum_of(model, gamma).values
-        expected = action_values(model, values, gamma) if measure.kind == "q" else values
-        return not np.isnan(values).any() and measure.matches(expected, share)
+        optimum = self.optimum_of(self.model, gamma)
+        return measure.matches(optimum.q if measure.kind == "q" else optimum.values, share)
 
-    def _unfinished(
-        self,
-        measure: Measure,
-        gammas: list[float],
-        suspects: list[Suspect],
-        budget: int,
-        late: bool = True,
-    ) -> Iterator[Diagnosis]:
-        """Each run that passes through these numbers: the likeliest first, within a budget."""
-        close = 2 * (SAME * largest(measure.numbers) + measure.rounding.max())
-        for settings, (model, bugs), gamma in product(SCHEDULES, suspects, dict.fromkeys(gammas)):
-            if (settings.eval_sweeps and gamma != gammas[0]) or (
-                gamma == 1 and IGNORED_DONE in bugs
-            ):
-                continue
-            problem = Problem(model, gamma, settings)
-            for now in islice(problem.run(), 1, MOST_STEPS if late else EARLY):
-                budget -= step_cost(problem) + 25_000
-                if budget < 0:
-                    return
-                if now.step is not Step.IMPROVE and _reproduces(
-                    model, measure, now.values, gamma, close
-                ):
-                    random = [UNIFORM_POLICY] * isinstance(now.pi, Stochastic)
-                    stopped = _stopped_at(now, settings, _fine_theta(measure, gamma))
-                    yield Diagnosis(model, gamma, (*bugs, *random, stopped))
-                    break
+    def _right_after_all(self, measure: Measure, found: Diagnosis) -> Diagnosis:
+        """The search may have turned up a γ for which the numbers are close enough."""
+        right = self._is_right(measure, found.gamma, RIGHT)
+        return Diagnosis(self.model, found.gamma, ()) if right else found
+
+    def _model_with(self, mistakes: tuple[Mistake, ...], gamma: float) -> Model:
+        if mistakes in ((), MISTAKES[:1]):
+            return self.model.ignoring_done if mistakes else self.model
+        return self.equations.terms(mistakes, gamma).as_model()
+
+    def _from(self, account: Account, measure: Measure) -> Diagnosis:
+        mistakes, choice, gamma, size, unfinished, terms, rewards = account
+        model = terms.as_model() if rewards else self._model_with(mistakes, gamma)
+        findings, policy = [each.finding for each in mistakes], None
+        if rewards:
+            changes = ", ".join(f"{theirs:.3g} for {name}" for name, (_, theirs) in rewards.items())
+            findings.append(
+                Finding(
+                    "other-rewards",
+                    f"These are right for other rewards: {changes}. Use the world's own.",
+                )
+            )
+        if choice in ("some", "min") and measure.kind == "values":
+            gaps = np.abs(
+                action_values(model, np.nan_to_num(measure.values, True, 0, 0, 0), gamma)
+                - measure.values
+            )
+            own = gaps <= gaps.min(axis=0) + TIGHT * measure.size
+            policy = first_action(own)
+            if choice == "some" and not (mistakes and mistakes[-1].code == "zeroed-value"):
+                findings.append(self._never_improved(model, measure, gamma, own))
+        findings += {"mean": [UNIFORM_POLICY], "min": [ARGMIN]}.get(choice, [])
+        if not findings or (unfinished and size / max(1 - gamma, 0.02) > 2 * RIGHT):
+            left = f"One more sweep would still change a value by {size * measure.size:.2g}."
+            findings.append(_stopped(f"It stopped too soon. {left}", measure, gamma))
+        return Diagnosis(model, gamma, tuple(findings), policy=policy)
+
+    def _never_improved(self, model: Model, measure: Measure, gamma: float, own: Mask) -> Finding:
+        """A policy that beats the random one everywhere has been improved, but not often enough."""
+        played, random = measure.counted, policy_values(model, uniform_policy(model), gamma)
+        best = self.optimum_of(model, gamma).costs == 0
+        # An improvement would have brought in an action that is the only best one in many states.
+        needed = (best & (best.sum(axis=0) == 1))[:, played].sum(axis=1) > 2
+        if (
+            own[:, played].all(axis=1).any()
+            or (needed & ~own[:, played].any(axis=1)).any()
+            or (own & best).any(axis=0)[played].mean() < 0.5
+            or (measure.values < random - RIGHT * measure.size)[played].any()
+        ):
+            return ONE_POLICY
+        return Finding(
+            UNFINISHED,
+            f"These are the values of a policy that can be bettered: too few rounds. {IMPROVE}",
+        )
+
+    def _at_an_early_sweep(self, measure: Measure, gammas: list[float]) -> Diagnosis | None:
+        small = len(self.model.done) <= SOLVED_UP_TO
+        for gamma in list(dict.fromkeys(gammas))[: None if small else 2]:
+            found: dict[frozenset[str], Diagnosis] = {}  # by their codes
+            for mistakes in self.equations.suspects[: 1 + (gamma < 1)]:
+                model = self._model_with(mistakes, gamma)
+                for settings, now in (self._early if small else early_sweeps)(model, gamma):
+                    if is_table(model, measure, now.values, gamma):
+                        blameless = not mistakes and settings.method == "vi"
+                        findings = (
+                            *(m.finding for m in mistakes),
+                            *_at_sweep(settings, now, measure, gamma, blameless),
+                        )
+                        if findings:
+                            found.setdefault(
+                                frozenset(dict(findings)), Diagnosis(model, gamma, findings)
+                            )
+            if found:
+                first, *rest = found.values()
+                codes = frozenset(dict(first.findings))
+                # The first sweep of the random policy may be that of value iteration too.
+                more = [
+                    f
+                    for each in rest[:1]
+                    for f in each.findings
+                    if f == UNIFORM_POLICY and f.code not in codes
+                ]
+                return first._replace(alternatives=tuple(more))
+        return None
 
 
-def _is_evaluated(model: Model, measure: Measure, gamma: float) -> bool:
-    """Whether the numbers are close to some policy's own, as they are deep into a run."""
-    q = action_values(model, np.nan_to_num(measure.values, True, 0, 0, 0), gamma)
-    gaps = np.abs(difference(q, np.broadcast_to(measure.values, q.shape))).min(axis=0)
-    return bool(
-        np.median(gaps[measure.counted] if measure.counted.any() else 0) <= RIGHT * measure.size
-    )
+def _at_sweep(
+    settings: SolverSettings, now: Snapshot, measure: Measure, gamma: float, blameless: bool
+) -> list[Finding]:
+    """If the backup is `blameless`, a table that is not right can only have stopped too soon."""
+    method = "value iteration" if settings.method == "vi" else "evaluation"
+    where = f"sweep {now.sweeps} of {method} ({settings.sweep.replace('-', ' ')})"
+    words = f"These are the numbers after {where}, when Δ was still {now.delta:.2g}."
+    moving = blameless or now.delta >= RIGHT * (1 - gamma) * measure.size
+    random = [UNIFORM_POLICY] * isinstance(now.pi, Stochastic)
+    return random + [_stopped(words, measure, gamma)] * moving
 
 
-def _stopped_at(now: Snapshot, settings: SolverSettings, fine_theta: float) -> Finding:
-    sweeps = f"{settings.eval_sweeps} sweeps a round, " if settings.eval_sweeps else ""
+def _stopped(words: str, measure: Measure, gamma: float) -> Finding:
+    enough = 10 ** np.floor(np.log10(RIGHT * (measure.size or 1.0) * max(1 - gamma, 1e-3)))
     return Finding(
-        UNFINISHED,
-        f"These are the numbers after sweep {now.sweeps} of {settings.title} "
-        f"({sweeps}{settings.sweep.replace('-', ' ')}), when Δ was still {now.delta:.2g}. "
-        f"Keep going until the policy is stable and Δ is below {fine_theta:.0e}.",
+        UNFINISHED, f"{words} Keep going until the policy is stable and Δ is below {enough:.0e}."
     )
-
-
-def _fine_theta(measure: Measure, gamma: float) -> float:
-    """A power of ten at which the values would be right."""
-    enough = RIGHT * (measure.size or 1.0) * max(1 - gamma, 1e-3)
-    return float(10 ** np.floor(np.log10(enough)))
-
-
-def _reproduces(model: Model, measure: Measure, values: Floats, gamma: float, close: float) -> bool:
-    """Whether the table is these values, or their Q. One state rules most sweeps out."""
-    state = measure.probe
-    if measure.kind == "values":
-        return abs(values[state] - measure.values[state]) <= close and measure.matches(values, SAME)
-    action = int(model.available[:, state].argmax())
-    outcomes = model.outcomes(state, action)
-    ahead = sum(o.probability * values[o.next_state] for o in outcomes if not o.done)
-    near = (
-        abs(model.rewards[action, state] + gamma * ahead - measure.numbers[action, state]) <= close
-    )
-    return near and measure.matches(action_values(model, values, gamma), SAME)

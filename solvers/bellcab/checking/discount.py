@@ -10,7 +10,7 @@ from bellcab.exact.optimum import Optimum
 from bellcab.mdp.arrays import Floats
 from bellcab.mdp.bellman import first_action
 from bellcab.mdp.model import Model
-from bellcab.mdp.policy import Policy, uniform_policy
+from bellcab.mdp.policy import uniform_policy
 from bellcab.worlds.world import World
 
 USUAL_GAMMAS = (0.99, 0.95, 0.9, 1.0, 0.8)
@@ -60,14 +60,12 @@ def choose_discount(
     return Discount(in_file, "file")
 
 
-def candidate_gammas(
-    model: Model, measure: Measure, guess: float, uniform: bool
-) -> dict[float, float]:
+def candidate_gammas(model: Model, measure: Measure, guess: float) -> dict[float, float]:
     """Each γ that the table may have been made with, and how closely it must match to show that.
 
     A γ with many digits can be fitted to almost any table, so it takes a match to as many.
     """
-    fitted = fitted_gamma(model, measure, guess, uniform)
+    fitted = fitted_gamma(model, measure, guess)
     near = sorted(USUAL_GAMMAS, key=lambda gamma: abs(gamma - (fitted or guess)))
     if fitted is None:
         return dict.fromkeys([guess, *near], RIGHT)
@@ -81,17 +79,17 @@ def candidate_gammas(
 
 def settled_gammas(model: Model, measure: Measure, guess: float) -> list[float]:
     """The γ on which most states agree: in an unfinished table, those that have settled."""
-    ahead = next_values(model, measure, uniform=False)
-    ratios = _implied_gammas(model, measure, ahead, guess, uniform=False).round(3)
+    ahead = next_values(model, measure)
+    ratios = _implied_gammas(model, measure, ahead, guess).round(3)
     seen, counts = np.unique(ratios[(ratios >= SMALLEST_GAMMA) & (ratios <= 1)], return_counts=True)
     return [float(gamma) for gamma in seen[np.argsort(-counts)[:2]]]
 
 
-def fitted_gamma(model: Model, measure: Measure, guess: float, uniform: bool) -> float | None:
+def fitted_gamma(model: Model, measure: Measure, guess: float) -> float | None:
     """The γ with which most states satisfy the Bellman equation, if it is a possible one."""
-    gamma, ahead = guess, next_values(model, measure, uniform)
+    gamma, ahead = guess, next_values(model, measure)
     for _ in range(6):  # which action is greedy depends on γ in turn
-        ratios = _implied_gammas(model, measure, ahead, gamma, uniform)
+        ratios = _implied_gammas(model, measure, ahead, gamma)
         if not len(ratios):
             return None
         if gamma == (gamma := float(np.median(ratios))):
@@ -99,15 +97,10 @@ def fitted_gamma(model: Model, measure: Measure, guess: float, uniform: bool) ->
     return min(gamma, 1.0) if SMALLEST_GAMMA <= gamma <= 1.005 else None
 
 
-def _implied_gammas(
-    model: Model, measure: Measure, ahead: Floats, guess: float, uniform: bool
-) -> Floats:
+def _implied_gammas(model: Model, measure: Measure, ahead: Floats, guess: float) -> Floats:
     """v = r + γ·v' solved for γ, in each state where v' is large enough to tell."""
-    if uniform and measure.kind == "values":
-        policy: Policy = uniform_policy(model)
-    else:
-        q = measure.numbers if measure.kind == "q" else model.rewards + guess * ahead
-        policy = first_action(q == q.max(axis=0))
+    q = measure.numbers if measure.kind == "q" else model.rewards + guess * ahead
+    policy = first_action(q == q.max(axis=0))
     later = policy.expected(ahead)
     telling = measure.counted & (
         np.abs(later) > 0.2 * np.abs(later[measure.counted]).max(initial=0)
@@ -117,11 +110,7 @@ def _implied_gammas(
     return np.asarray(now[telling] / later[telling])
 
 
-def next_values(model: Model, measure: Measure, uniform: bool) -> Floats:
+def next_values(model: Model, measure: Measure) -> Floats:
     """The expected value of the next state, by the table, shape (A, S)."""
-    numbers = measure.numbers if uniform else measure.values
-    # Code that carries value across an ending reads the states in which play never acts.
-    read = measure.counted if model.done.any() else True
-    numbers = np.where(np.isfinite(numbers) & read, numbers, 0.0)
-    values = numbers if numbers.ndim == 1 else numbers.mean(axis=0)
-    return model.expected_next(values)
+    known = np.isfinite(measure.values) & measure.counted
+    return model.expected_next(np.where(known, measure.values, 0.0))

@@ -5,13 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from bellcab.checking.diagnosis import UNFINISHED, BugMatcher, Diagnosis, Finding
+from bellcab.checking.diagnosis import UNFINISHED, BugMatcher, Diagnosis
 from bellcab.checking.discount import Discount, choose_discount, fitted_gamma
 from bellcab.checking.hints import hints
 from bellcab.checking.interpreting import FROM_ONE, Table
 from bellcab.checking.measures import RIGHT, Measure
+from bellcab.checking.mistakes import Finding
 from bellcab.checking.policies import policy_of
 from bellcab.checking.report import Mistake, Report, WrongValue
+from bellcab.checking.special import as_asked, misplaced
+from bellcab.checking.terms import Assignment
 from bellcab.errors import InputError
 from bellcab.exact.evaluation import policy_values, prospects
 from bellcab.exact.optimum import Optimum
@@ -25,16 +28,30 @@ UNKNOWN_POLICY = "What policy came with these values cannot be told: hand it in 
 SAME_NUMBERS = "More than one mistake gives these same numbers: any of them may be yours."
 
 
-def grade(table: Table, world: World, gamma: float | None, files_gamma: float | None) -> Report:
+def grade(
+    table: Table,
+    world: World,
+    matcher: BugMatcher,
+    gamma: float | None,
+    files_gamma: float | None,
+    asked: Assignment,
+) -> Report:
     """Grade at the user's `gamma`, or the file's, or one that the numbers give away."""
-    model, matcher = world.model, BugMatcher(world.model)
+    model = world.model
     discount = choose_discount(world, gamma, files_gamma, partial(matcher.optimum_of, model))
-    measure = diagnosis = None
-    if table.kind != "policy":
-        measure = Measure(table, model)
+    measure, diagnosis = None if table.kind == "policy" else Measure(table, model), None
+    if asked.asks_for_numbers:
+        if measure is None:
+            raise InputError(
+                "this is a policy, but values are asked for: if it is, say --kind values"
+            )
+        diagnosis, discount = as_asked(matcher, measure, discount, asked)
+    elif measure:
         diagnosis = matcher.of_numbers(measure, discount.gamma, discount.may_infer)
         if discount.may_infer:
             discount = _inferred(matcher, measure, diagnosis, discount)
+        if asked.theta and asked.accepts(measure, matcher.optimum_of(model, discount.gamma)):
+            diagnosis = Diagnosis(model, discount.gamma, ())
     optimum = matcher.optimum_of(model, discount.gamma)
     notes = [*world.notes, *table.notes, *discount.notes]
     findings = [*diagnosis.findings, *diagnosis.alternatives] if diagnosis else []
@@ -42,6 +59,8 @@ def grade(table: Table, world: World, gamma: float | None, files_gamma: float | 
     values_right = None if measure is None else bool(diagnosis and not findings)
 
     policy = policy_of(table, measure, diagnosis.model if diagnosis else model, optimum)
+    if table.policy is None:
+        policy = asked.policy or (diagnosis and diagnosis.policy) or policy
     starts, chain = model.start > 0, policy.chain(model)
     reached = reached_from(starts, chain)
     optimal_starts = int(optimum.optimal_from(policy)[starts].sum())
@@ -49,15 +68,27 @@ def grade(table: Table, world: World, gamma: float | None, files_gamma: float | 
     optimal = acts_optimally and (values_right or table.kind != "values")
     # Wrong values come of a wrong backup, with which their owner also chose actions.
     known = acts_optimally or diagnosis or table.kind != "values" or table.policy is not None
-    faulty = known and not acts_optimally
+    faulty = known and not acts_optimally and not asked.asks_for_numbers
+    if asked.asks_for_numbers:
+        optimal = bool(values_right)
+    elif asked.theta and not optimal and values_right is not False:
+        own_greedy = measure is not None and table.policy is None
+        optimal = own_greedy or asked.could_choose(policy, optimum, table.played)
+    faulty = faulty and not optimal
 
-    if measure is None and faulty:
+    policy_at_fault = faulty and (measure is None or (values_right and table.policy is not None))
+    if policy_at_fault:
         notes += _numbered_from_one(policy, table.played, optimum)
+    if not (diagnosis or acts_optimally or optimal or asked.asks_for_numbers):
+        findings += misplaced(table, world, matcher, discount)
+    if policy_at_fault and not findings:
         findings += matcher.of_policy(policy, table.played, optimum.gamma)
     if measure and not diagnosis and acts_optimally:
         findings += _never_updated(measure, optimum, policy, reached)
-    if not (findings or (optimal and values_right is not False)):
+    if not (findings or asked.asks_for_numbers or (optimal and values_right is not False)):
         notes += [] if known else [UNKNOWN_POLICY]
+        notes += hints(table, world, matcher, discount, acts_optimally)
+    if "first-outcome" in dict(findings):  # which, on ice, is much like having no ice
         notes += hints(table, world, matcher, discount, acts_optimally)
     if faulty and (stuck := int((starts & optimum.can_finish & ~finishes(chain)).sum())):
         findings.append(_never_finishes(world, loops(chain), reached, stuck))
@@ -66,10 +97,16 @@ def grade(table: Table, world: World, gamma: float | None, files_gamma: float | 
     ahead = best._replace(expected_return=math.nan, success_rate=math.nan, reward_per_step=math.nan)
     if known:
         ahead = best if policy == optimum.policy else prospects(model, policy, world.time_limit)
+    if asked.min_return is not None:
+        optimal = bool(
+            known and ahead.expected_return >= asked.min_return - 1e-9 * abs(asked.min_return)
+        )
     if measure:
-        errors = measure.errors(_expected(measure, optimum))
+        errors = measure.errors(expected := asked.expected(measure, optimum))
     else:
-        earned = policy_values(model, policy, optimum.gamma) if faulty else optimum.values
+        earned = (
+            policy_values(model, policy, optimum.gamma) if not acts_optimally else optimum.values
+        )
         errors = difference(optimum.values, earned)[reached]
     return Report(
         world,
@@ -89,15 +126,12 @@ def grade(table: Table, world: World, gamma: float | None, files_gamma: float | 
         notes=tuple(notes),
         optimum=best,
         costliest=_costliest(optimum, policy, reached) if faulty else (),
-        largest_errors=_largest_errors(measure, optimum) if measure and not values_right else (),
+        largest_errors=_largest_errors(measure, expected) if measure and not values_right else (),
         values=measure.values if measure else None,
         q=measure.numbers if measure and table.kind == "q" else None,
         pi=policy,
+        asked=asked,
     )
-
-
-def _expected(measure: Measure, optimum: Optimum) -> Floats:
-    return optimum.values if measure.kind == "values" else optimum.q
 
 
 def _inferred(
@@ -110,7 +144,7 @@ def _inferred(
         guessed = unfinished and diagnosis.gamma == usual.gamma
         return usual if guessed else Discount(diagnosis.gamma, "inferred")
     # Learning gets the states that it visits most right.
-    gamma = round(fitted_gamma(matcher.model, measure, usual.gamma, False) or usual.gamma, 2)
+    gamma = round(fitted_gamma(matcher.model, measure, usual.gamma) or usual.gamma, 2)
     if gamma in (usual.gamma, round(usual.gamma, 2)):
         return usual
     values = matcher.optimum_of(matcher.model, gamma).values
@@ -166,8 +200,7 @@ def _costliest(optimum: Optimum, policy: Policy, reached: Mask) -> tuple[Mistake
     return tuple(mistake(s) for s in _worst(costs, optimum.tolerance))
 
 
-def _largest_errors(measure: Measure, optimum: Optimum) -> tuple[WrongValue, ...]:
-    expected = _expected(measure, optimum)
+def _largest_errors(measure: Measure, expected: Floats) -> tuple[WrongValue, ...]:
     errors = np.atleast_2d(np.where(measure.wrong(expected), measure.errors(expected), 0.0))
 
     def wrong(s: int) -> WrongValue:

@@ -47,6 +47,8 @@ def interpret(submission: Submission, world: World, kind: str | None = None) -> 
         numbers = numbers[np.arange(world.model.n_states) % n]
     missing = np.asarray(np.ma.getmaskarray(numbers).reshape(len(numbers), -1).any(axis=1))
     numbers, played = np.ma.filled(numbers, 0.0), played_states(world.model)
+    if numbers.shape == world.model.available.T.shape and kind != "policy":
+        numbers = np.where(world.model.available.T | ~np.isnan(numbers), numbers, 0.0)
     if (gaps := np.isnan(numbers)).any():
         if (needed := gaps.reshape(len(numbers), -1).any(axis=1) & played).any():
             raise InputError(

@@ -30,6 +30,7 @@ class Measure:
         rounding = _rounding(np.where(self.counted, self.numbers, 0.0))
         # Digits so few that they say nothing, such as a lake's 0s and 1s, excuse nothing.
         self.rounding = np.where(rounding <= self.size / 10, rounding, 0.0)
+        self.largest_rounding = float(self.rounding.max())
         usable = self.counted & np.isfinite(self.values)
         self.probe = int(np.where(usable, self.values, np.inf).argmin())  # as a rule, settles last
 

@@ -22,7 +22,7 @@ def policy_of(
     """
     if measure is None or table.policy is not None:
         given = as_policy(table.numbers if table.policy is None else table.policy)
-        return _possible(given, optimum, table.played)
+        return possible(given, optimum.model, table.played)
     truly_best = optimum.costs == 0
     if measure.kind == "q":
         own = Deterministic(measure.numbers.argmax(axis=0))
@@ -33,22 +33,21 @@ def policy_of(
     if not measure.matches(optimum.values):
         return greedy(q)
     # Its owner chose by more digits than were printed.
-    possible = best_actions(q, 2 * float(measure.rounding.max()))
+    could_be = best_actions(q, 2 * float(measure.rounding.max()))
     exact = measure.errors(optimum.values) <= measure.rounding + RIGHT * np.abs(optimum.values)
     own = greedy(q)
-    favoured = own.keeps_to(truly_best) | (exact & any_action(possible & truly_best))
+    favoured = own.keeps_to(truly_best) | (exact & any_action(could_be & truly_best))
     return own.switched(favoured, optimum.policy.array)
 
 
-def _possible(policy: Policy, optimum: Optimum, played: Mask) -> Policy:
+def possible(policy: Policy, model: Model, played: Mask) -> Policy:
     """A missing action is refused, unless it is in a state where play never acts."""
-    model = optimum.model
-    if (possible := policy.keeps_to(model.available)).all():
+    if (fine := policy.keeps_to(model.available)).all():
         return policy
-    if (wrong := played & ~possible).any():
+    if (wrong := played & ~fine).any():
         chances = policy.chances(state := int(wrong.argmax()), model.n_actions)
         action = np.argmax((chances > 0) & ~model.available[:, state])
         raise InputError(f"state {state} has no action {action}: actions are numbered from 0")
     if isinstance(policy, Deterministic):
-        return policy.switched(~possible, optimum.policy.array)
-    return as_policy(np.where(possible[:, None], policy.array, uniform_policy(model).array))
+        return policy.switched(~fine, model.available.argmax(axis=0))
+    return as_policy(np.where(fine[:, None], policy.array, uniform_policy(model).array))

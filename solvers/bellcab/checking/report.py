@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bellcab.checking.diagnosis import Finding
 from bellcab.checking.interpreting import CALLED
+from bellcab.checking.mistakes import Finding
+from bellcab.checking.terms import Assignment
 from bellcab.exact.evaluation import Prospects
 from bellcab.mdp.arrays import Floats, Ints
 from bellcab.mdp.policy import Policy
@@ -35,7 +36,7 @@ class Report:
     kind: str
     gamma: float
     gamma_source: str  # "given", "file", "inferred" or "world"
-    optimal: bool
+    optimal: bool  # or, where an assignment has other terms, whether it meets them
     policy_optimal: bool | None  # None: the values are wrong, and their owner's policy is unknown
     values_right: bool | None  # None for a policy
     expected_return: float  # this and the next are NaN where the policy is unknown
@@ -52,6 +53,31 @@ class Report:
     values: Floats | None
     q: Floats | None  # (A, S), if that is what was handed in
     pi: Policy  # what the table would do
+    asked: Assignment
+
+    @property
+    def verdict(self) -> str:
+        """In a sentence or two."""
+        asked, numbers = self.asked, "Q-values" if self.kind == "q" else "values"
+        lead = "Optimal." if self.optimal else "Not optimal."
+        if asked.asks_for_numbers:
+            whose = "the given policy's " * (asked.policy is not None)
+            when = f" after {asked.sweeps} sweeps" if asked.sweeps is not None else ""
+            are = "Right. These are" if self.optimal else "Wrong. These are not"
+            return f"{are} {whose or 'the '}{numbers}{when}."
+        if asked.min_return is not None:
+            lead = "Passes: it earns" if self.optimal else "Fails: it does not earn"
+            lead += f" {asked.min_return:g} or more."
+        elif asked.theta:
+            lead = f"{'Right' if self.optimal else 'Wrong'} for θ = {asked.theta:g}."
+        if self.values_right is None:
+            return lead
+        values = f"{numbers} are {'right' if self.values_right else 'wrong'}"
+        if self.policy_optimal is None:
+            return f"{lead} The {values}."
+        joint = "and" if self.policy_optimal == self.values_right else "but"
+        policy = "optimal" if self.policy_optimal else "not optimal"
+        return f"{lead} The policy is {policy}, {joint} the {values}."
 
     @property
     def policy(self) -> Ints | Floats:

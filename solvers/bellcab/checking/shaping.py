@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bellcab.errors import InputError, quote
+from bellcab.files.arrows import Arrows, as_actions, read_arrows
 from bellcab.files.headings import COORDINATES, column_order
 from bellcab.files.sheets import Sheet
 from bellcab.mdp.arrays import Floats, Ints
@@ -16,6 +17,10 @@ from bellcab.worlds.world import World
 
 def by_state(raw: Any, world: World) -> tuple[Floats, list[str]]:
     """The numbers as [state] or [state, action], masked where missing; and any notes."""
+    if isinstance(raw, np.ndarray) and raw.dtype.kind == "U" and raw.ndim < 3:
+        raw = read_arrows("\n".join(map(" ".join, np.atleast_2d(raw)))) or raw
+    if isinstance(raw, Arrows):
+        raw = as_actions(raw, world.actions)
     if isinstance(raw, Sheet):
         readings = [_by_keys(raw, world)] if raw.keys else list(_trimmings(raw, world))
     else:

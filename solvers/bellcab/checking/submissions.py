@@ -1,16 +1,23 @@
 """Matching what was handed in with a world."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
+from bellcab.checking.diagnosis import BugMatcher
 from bellcab.checking.grading import grade
-from bellcab.checking.interpreting import KINDS, Table, interpret
+from bellcab.checking.interpreting import KINDS, interpret
+from bellcab.checking.policies import possible
 from bellcab.checking.report import Report, WrongValue
+from bellcab.checking.terms import Assignment
 from bellcab.errors import InputError, quote
-from bellcab.exact.optimum import optimum_of
-from bellcab.files.reading import Submission
+from bellcab.files.reading import Submission, as_submission, read_submission
 from bellcab.mdp.bellman import action_values
+from bellcab.mdp.policy import Policy, as_policy, uniform_policy
 from bellcab.mdp.soft import soft_q, softened
 from bellcab.parsing import Share, as_text, parse
 from bellcab.worlds.catalog import load_world
@@ -46,41 +53,50 @@ def world_for(
     return world
 
 
-def check_submission(
-    submission: Submission,
-    world: World,
-    gamma: float | None = None,
-    kind: str | None = None,
-    epsilon: float | None = None,
-) -> Report:
-    gamma = parse("gamma", gamma, Share | None)
-    table = interpret(submission, world, kind and parse("kind", kind, Literal[*KINDS]))
-    table = table._replace(notes=(*table.notes, *_other_world(submission, world)))
-    if epsilon := parse("epsilon", epsilon, Share | None):
-        return _grade_as_soft(table, world, gamma, submission.gamma, epsilon)
-    return grade(table, world, gamma, submission.gamma)
+class Grader:
+    """For one world, γ and assignment. The world is solved once, however many tables there are."""
+
+    def __init__(self, world: World, gamma: float | None, asked: Assignment) -> None:
+        self.world, self.gamma, self.asked = world, parse("gamma", gamma, Share | None), asked
+        self._judged = world  # as the table is held to it
+        if asked.epsilon:
+            self._judged = replace(world, model=softened(world.model, asked.epsilon), options={})
+        self._matcher = BugMatcher(self._judged.model)
+
+    def grade(self, submission: Submission, kind: str | None = None) -> Report:
+        kind = kind and parse("kind", kind, Literal[*KINDS])
+        table = given = interpret(submission, self.world, kind)
+        notes, model = [*table.notes, *_other_world(submission, self.world)], self.world.model
+        if epsilon := self.asked.epsilon:
+            notes.append(f"Graded as an ε-soft policy, at ε = {epsilon:g}.")
+            if table.kind == "q":
+                table = table._replace(numbers=soft_q(model, table.numbers.T, epsilon).T)
+            elif table.numbers.ndim == 2:  # the ε-greedy policy itself
+                table = table._replace(numbers=table.numbers.argmax(axis=1).astype(float))
+        table = table._replace(notes=tuple(notes))
+        report = grade(table, self._judged, self._matcher, self.gamma, submission.gamma, self.asked)
+        if not (epsilon and table.kind == "q"):
+            return report
+        values = self._matcher.optimum_of(self._judged.model, report.gamma).values
+        q, own = action_values(model, values, report.gamma), given.numbers
+        errors = (
+            WrongValue(s, a, float(own[s, a]), float(q[a, s])) for s, a, *_ in report.largest_errors
+        )
+        return replace(report, largest_errors=tuple(errors))
 
 
-def _grade_as_soft(
-    table: Table, world: World, gamma: float | None, files_gamma: float | None, epsilon: float
-) -> Report:
-    """Against the best ε-soft policy, which is what SARSA tends to."""
-    model, numbers = world.model, table.numbers
-    if table.kind == "q":
-        table = table._replace(numbers=soft_q(model, numbers.T, epsilon).T)
-    elif numbers.ndim == 2:  # the ε-greedy policy itself
-        table = table._replace(numbers=numbers.argmax(axis=1).astype(float))
-    table = table._replace(notes=(*table.notes, f"Graded as an ε-soft policy, at ε = {epsilon:g}."))
-    report = grade(
-        table, replace(world, model=softened(model, epsilon), options={}), gamma, files_gamma
-    )
-    if table.kind != "q" or not report.largest_errors:
-        return report
-    q = action_values(model, optimum_of(report.world.model, report.gamma).values, report.gamma)
-    errors = (
-        WrongValue(s, a, float(numbers[s, a]), float(q[a, s])) for s, a, *_ in report.largest_errors
-    )
-    return replace(report, largest_errors=tuple(errors))
+def given_policy(policy: Any, world: World) -> Policy | None:
+    """From "uniform", a file's path, or a table of actions, probabilities or Q."""
+    if policy is None or (isinstance(policy, str) and policy.lower() in ("uniform", "random")):
+        return None if policy is None else uniform_policy(world.model)
+    is_path = isinstance(policy, str | os.PathLike)
+    submission = read_submission(Path(policy)) if is_path else as_submission(policy)
+    table = interpret(submission, world, "policy" if "policy" in submission.tables else None)
+    if table.kind == "values":
+        table = interpret(submission, world, "policy")
+    q = np.where(world.model.available.T, table.numbers, -np.inf) if table.kind == "q" else None
+    found = as_policy(table.numbers if q is None else q.argmax(axis=1))
+    return possible(found, world.model, table.played)
 
 
 def _other_world(submission: Submission, world: World) -> list[str]:

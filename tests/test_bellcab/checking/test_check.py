@@ -55,7 +55,11 @@ def homework(name, gamma, bugs=(), sweeps=None, in_place=True):
 def test_each_bug_is_named_and_gamma_is_inferred(name, bugs, gamma):
     for numbers in homework(name, gamma, bugs):
         for report in (bellcab.check(numbers, name), bellcab.check(numbers, name, gamma=gamma)):
-            assert [code for code in codes(report) if code != "never-finishes"] == list(bugs)
+            assert [
+                code
+                for code in codes(report)
+                if code not in ("never-finishes", "unweighted-reward")
+            ] == list(bugs)
             assert report.gamma == approx(gamma)
             assert report.values_right == (not bugs)
             by_policy = report.kind == "q" and report.policy_optimal

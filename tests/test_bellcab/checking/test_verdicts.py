@@ -128,7 +128,7 @@ def test_a_safe_route_is_not_a_bug(inputs):
 def test_a_q_table_that_converged_for_other_rules_is_not_called_unfinished():
     other = bellcab.solve(bellcab.load("lake", reward_schedule="10,0,0"))
     report = bellcab.check(other.q, "lake")
-    assert verdicts(report) == (True, True, False) and not report.findings
+    assert verdicts(report) == (True, True, False) and codes(report) == ["other-rewards"]
 
 
 def test_a_q_table_with_numbers_never_updated_is(taxi):
@@ -154,11 +154,12 @@ def test_where_two_bugs_give_the_same_numbers_both_are_named():
     assert any("same numbers" in note for note in report.notes)
 
 
-def test_the_policy_of_unexplained_values_is_not_called_theirs(inputs, cli):
-    report = bellcab.check(inputs / "cliff-values-goal-bonus.txt", "cliff", gamma=0.9)
+def test_the_policy_of_unexplained_values_is_not_called_theirs(tmp_path, cli):
+    np.save(tmp_path / "v.npy", np.random.default_rng(0).normal(-8, 3, 48))
+    report = bellcab.check(tmp_path / "v.npy", "cliff", gamma=0.9)
     assert verdicts(report) == (False, None, False) and not report.findings
     assert report.to_dict()["expected_return"] is None and not report.costliest
-    assert "yours" not in cli("check", inputs / "cliff-values-goal-bonus.txt", "cliff")[1]
+    assert "yours" not in cli("check", tmp_path / "v.npy", "cliff")[1]
 
 
 @pytest.mark.parametrize("given", [[], ["--gamma", "0.95"]])

@@ -43,7 +43,10 @@ def test_the_printed_policy(inputs):
 
 def test_the_values_shaped_like_the_map(inputs):
     report = bellcab.check(inputs / "lake-values-last-reward.txt", "lake")
-    assert (report.gamma, [finding.code for finding in report.findings]) == (0.95, ["last-reward"])
+    assert (report.gamma, [finding.code for finding in report.findings]) == (
+        0.95,
+        ["last-reward", "unweighted-reward"],
+    )
 
 
 def test_the_elided_policy(inputs):

@@ -15,7 +15,7 @@ COMMANDS = {
     "lesson": "opening:lesson",
     "puzzle": "puzzles:puzzle",
     "daily": "puzzles:daily",
-    **{name: f"commands:{name}" for name in ("solve", "compare", "check", "worlds")},
+    **{name: f"commands:{name}" for name in ("solve", "compare", "check", "grade", "worlds")},
 }
 
 

@@ -12,6 +12,7 @@ OVERVIEW = """Watch dynamic programming solve Taxi, then drive.
   bellcab solve [WORLD]         print the result
   bellcab compare [WORLD]       the methods side by side
   bellcab check FILE [WORLD]    grade a table
+  bellcab grade FOLDER [WORLD]  grade a class's tables
   bellcab lesson [NAME | FILE]  list the lessons, or open one
   bellcab puzzle [NAME | FILE]  list the levels and your stars, or play one
   bellcab daily                 play the day's level
@@ -55,7 +56,7 @@ def parse_arguments(argv: list[str]) -> dict[str, Any]:
 
 def command_parsers() -> dict[str, _Parser]:
     common, file, world, method, sweeps, kind, report = (_Parser(add_help=False) for _ in range(7))
-    learning, epsilon, runs = (_Parser(add_help=False) for _ in range(3))
+    learning, epsilon, runs, policy, terms = (_Parser(add_help=False) for _ in range(5))
     common.add_argument("--ascii", action="store_true", help="use no other characters")
     common.add_argument("--version", nargs=0, action=_Version, help="show the version and exit")
     file.add_argument("file", metavar="FILE", help=".npy, .npz, .csv, .txt, .json or .pkl")
@@ -91,6 +92,16 @@ def command_parsers() -> dict[str, _Parser]:
     )
     runs.add_argument("--runs", metavar="N", help="seeds to average the learners over (default: 3)")
 
+    policy.add_argument(
+        "--policy", metavar="uniform|FILE", help="this policy's values, not the best"
+    )
+    add = terms.add_argument
+    add("--theta", metavar="T", help="pass whatever a right program that stops at T could hand in")
+    add("--sweeps", metavar="K", help="ask for the values after K sweeps from zeros")
+    add("--min-return", metavar="R", help="pass any policy whose expected return is R or more")
+    folder = _Parser(add_help=False)
+    folder.add_argument("folder", metavar="FOLDER", help="a file for each submission, at any depth")
+
     commands = _Parser(prog="bellcab").add_subparsers()
 
     def command(name: str, usage: str, description: str, *parents: _Parser) -> Any:
@@ -100,7 +111,9 @@ def command_parsers() -> dict[str, _Parser]:
             name, prog=program, usage=usage, description=description, parents=[*parents, common]
         ).add_argument
 
-    add = command("open", "[WORLD]", OVERVIEW, world, method, sweeps, learning, epsilon, runs, kind)
+    add = command(
+        "open", "[WORLD]", OVERVIEW, world, method, sweeps, learning, epsilon, runs, policy, kind
+    )
     add(
         "--at",
         metavar="N",
@@ -109,9 +122,23 @@ def command_parsers() -> dict[str, _Parser]:
     add("--state", metavar="S", help="put the cursor, and the first episode's start, on state S")
     add("--load", metavar="FILE", help="show your own values, Q-table or policy, and go on from it")
     add = command(
-        "solve", "[WORLD]", "Print the result.", world, method, sweeps, learning, epsilon, report
+        "solve",
+        "[WORLD]",
+        "Print the result.",
+        world,
+        method,
+        sweeps,
+        learning,
+        epsilon,
+        policy,
+        report,
     )
-    add("--out", metavar="FILE", help="save values, Q and policy as .npz, .csv or .json")
+    add(
+        "--out",
+        metavar="FILE",
+        help="tables as .npz, .csv or .json; a figure as .png, .svg, .pdf or .gif",
+    )
+    add("--at", metavar="N,N,...", help="the moments of a figure, such as 0,1,2,3,10,end")
     add(
         "--vary",
         metavar="NAME=FROM:TO",
@@ -129,8 +156,22 @@ def command_parsers() -> dict[str, _Parser]:
         runs,
         report,
     )
-    add("--out", metavar="FILE", help="save as .csv or .json")
-    command("check", "FILE [WORLD]", "Grade a table.", file, world, kind, epsilon, report)
+    add("--out", metavar="FILE", help="save as .csv or .json, or as a figure")
+    command(
+        "check", "FILE [WORLD]", "Grade a table.", file, world, kind, terms, policy, epsilon, report
+    )
+    add = command(
+        "grade",
+        "FOLDER [WORLD]",
+        "Grade a folder of tables.",
+        folder,
+        world,
+        kind,
+        terms,
+        policy,
+        epsilon,
+    )
+    add("--out", metavar="FILE", help="the gradebook, as .csv (default: print it)")
     add = command("lesson", "[NAME | FILE]", "List the lessons, or open one.")
     add("lesson", metavar="NAME | FILE", nargs="?", help="a name, number or path")
     add = command("puzzle", "[NAME | FILE]", "List the levels and your stars, or play one.", report)

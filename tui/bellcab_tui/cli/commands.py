@@ -16,7 +16,7 @@ from bellcab.runs.solution import solve_world
 from bellcab.runs.varying import Range, vary
 from bellcab.solving.snapshot import StopReason
 from bellcab_tui.cli import summaries
-from bellcab_tui.cli.given import Given, graded, scenario_of
+from bellcab_tui.cli.given import Given, graded, grader_for, policy_in, scenario_of
 from bellcab_tui.cli.output import Output
 from bellcab_tui.cli.variation import variation
 from bellcab_tui.session.setup import Setup
@@ -30,7 +30,7 @@ def solve(given: Given, output: Output) -> int:
         check_target(Path(out), SUFFIXES, Path(scenario.world.name))
     with listening(output.progress):
         world, problem, *_ = Setup.of(scenario, may_import=True)
-        solution = solve_world(world, scenario.settings)
+        solution = solve_world(world, scenario.settings, policy_in(given, world))
         if out is not None:
             save_tables(Path(out), world, problem, solution.snapshot)
     output.say(*[json.dumps(solution.to_dict())] if as_json else summaries.solution(solution))
@@ -81,6 +81,30 @@ def check(given: Given, output: Output) -> int:
         report = graded(given["file"], given)
     output.say(*[json.dumps(report.to_dict())] if "json" in given else summaries.report(report))
     return int(not report.optimal)
+
+
+def grade(given: Given, output: Output) -> int:
+    from bellcab.checking.gradebook import as_csv, grade_files, submissions_in
+
+    folder, out = Path(given["folder"]), Path(given["out"]) if "out" in given else None
+    if out:
+        check_target(out, (".csv",), None)
+    paths = submissions_in(folder, out)
+    with listening(output.progress):
+        world, problem, *_ = Setup.of(scenario_of(given, watched=False), may_import=True)
+        rows = list(
+            grade_files(grader_for(world, problem.gamma, given), folder, paths, given.get("kind"))
+        )
+    if out is None:
+        output.say(*as_csv(rows).decode("utf-8-sig").splitlines())
+        return 0
+    write_atomically(out, lambda file: file.write(as_csv(rows)))
+    passed, unread = sum(row.optimal for row in rows), sum(bool(row.error) for row in rows)
+    counts = f"{passed} pass, {len(rows) - passed - unread} do not, and {unread} could not be read"
+    output.say(
+        f"{world.title} · γ = {problem.gamma:g}", f"Of {len(rows)} files, {counts}: see {out}"
+    )
+    return 0
 
 
 def worlds(given: Given, output: Output) -> int:

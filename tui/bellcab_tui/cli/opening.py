@@ -9,7 +9,7 @@ from bellcab.errors import InputError
 from bellcab.game.lessons import Lesson, load_lesson, shipped_lessons
 from bellcab.progress import listening
 from bellcab.runs.scenario import Scenario
-from bellcab_tui.cli.given import Given, graded, scenario_of
+from bellcab_tui.cli.given import Given, graded, policy_in, scenario_of
 from bellcab_tui.cli.output import Output
 from bellcab_tui.session.setup import Setup
 
@@ -37,6 +37,8 @@ def lesson(given: Given, output: Output) -> int:
 
 def open_app(given: Given, output: Output) -> int:
     with listening(output.progress):
+        if "load" in given and "policy" in given:
+            raise InputError("--load goes on from your table: leave it out, or --policy")
         if "load" in given:
             if Scenario.parse(given).settings.learns:
                 raise InputError("a learner starts from zeros: leave out --load, or its options")
@@ -49,6 +51,7 @@ def open_app(given: Given, output: Output) -> int:
             raise InputError("--kind says what the table of --load is: give --load FILE too")
         else:
             setup = Setup.of(scenario_of(given), may_import=True)
+        setup = setup._replace(problem=setup.problem.following(policy_in(given, setup.world)))
     return launch_app(setup, output)
 
 

@@ -194,7 +194,7 @@ def report(graded: "Report") -> list[str]:
 
     lines = [
         f"{_heading(world, graded.gamma)} · {graded.title}",
-        _verdicts(graded),
+        graded.verdict,
         *graded.notes,
     ]
     if graded.policy_optimal is not None:
@@ -217,19 +217,6 @@ def report(graded: "Report") -> list[str]:
     for s, action, better, cost in graded.costliest:
         lines.append(f"{state(s)}: {names[action]}, not {names[better]}, costs {brief(cost, 3)}")
     return lines
-
-
-def _verdicts(graded: "Report") -> str:
-    lead = "Optimal." if graded.optimal else "Not optimal."
-    if graded.values_right is None:
-        return lead
-    numbers = "Q-values" if graded.kind == "q" else "values"
-    values = f"{numbers} are {'right' if graded.values_right else 'wrong'}"
-    if graded.policy_optimal is None:
-        return f"{lead} The {values}."
-    joint = "and" if graded.policy_optimal == graded.values_right else "but"
-    policy = "optimal" if graded.policy_optimal else "not optimal"
-    return f"{lead} The policy is {policy}, {joint} the {values}."
 
 
 def worlds() -> list[str]:
