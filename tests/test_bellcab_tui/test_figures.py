@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bellcab_tui.wording.numbers import fit_number, percent
+from bellcab.showing.numbers import fit_number, percent
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import bellcab
-from bellcab_tui.wording.numbers import percent
+from bellcab.showing.numbers import percent
 from support.driver import opened
 
 

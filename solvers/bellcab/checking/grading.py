@@ -53,6 +53,8 @@ def grade(
         if asked.theta and asked.accepts(measure, matcher.optimum_of(model, discount.gamma)):
             diagnosis = Diagnosis(model, discount.gamma, ())
     optimum = matcher.optimum_of(model, discount.gamma)
+    if optimum.pays_for_ever and not asked.asks_for_numbers and asked.min_return is None:
+        raise InputError("at gamma 1 a loop here pays for ever, so no policy is best: use less")
     notes = [*world.notes, *table.notes, *discount.notes]
     findings = [*diagnosis.findings, *diagnosis.alternatives] if diagnosis else []
     notes += [SAME_NUMBERS] if diagnosis and diagnosis.alternatives else []

@@ -11,6 +11,7 @@ from bellcab.checking.terms import Assignment
 from bellcab.exact.evaluation import Prospects
 from bellcab.mdp.arrays import Floats, Ints
 from bellcab.mdp.policy import Policy
+from bellcab.mdp.shown import Shown
 from bellcab.runs.records import as_record, plain
 from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.world import World
@@ -30,8 +31,8 @@ class WrongValue(NamedTuple):
     right_value: float
 
 
-@dataclass(frozen=True, eq=False)
-class Report:
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Shown):
     world: World
     kind: str
     gamma: float
@@ -82,7 +83,7 @@ class Report:
     @property
     def policy(self) -> Ints | Floats:
         """An action a state, shape (S,); or probabilities, shape (S, A)."""
-        return self.pi.array
+        return self.pi.public
 
     @property
     def title(self) -> str:

@@ -46,6 +46,11 @@ class Optimum:
         return self.model.at_start(self.values)
 
     @cached_property
+    def pays_for_ever(self) -> bool:
+        """Whether a start is worth +∞, by which no policy is better than another that loops."""
+        return bool(np.isposinf(self.values[self.model.start > 0]).any())
+
+    @cached_property
     def floor(self) -> float:
         """What one is paid whatever one does: no V* is below it."""
         return value_floor(self.model.rewards, self.gamma) if self.gamma < 1 else -np.inf

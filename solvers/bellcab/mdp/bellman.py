@@ -17,7 +17,8 @@ def action_values(model: Model, values: Floats, gamma: float, states: Ints | Non
     """Q, shape (A, S) or (A, len(states)): `dp.algorithms.backup`, for values that may be ±∞."""
     q = model.expected_next(values, states)
     q *= gamma
-    q += model.rewards if states is None else model.rewards[:, states]
+    with np.errstate(invalid="ignore"):
+        q += model.rewards if states is None else model.rewards[:, states]
     if gamma == 1:
         q[np.isnan(q)] = -np.inf  # a gamble between endless gain and endless loss
     return q

@@ -16,7 +16,12 @@ class Policy(ABC):
 
     def __init__(self, array: NDArray[Any]) -> None:
         array.flags.writeable = False
-        self.array = array  # as users get it: (S,) actions, or (S, A) probabilities
+        self.array = array  # (S,) actions, or (S, A) probabilities
+
+    @property
+    def public(self) -> NDArray[Any]:
+        """As users get it: in integers wide enough for their arithmetic."""
+        return self.array.astype(int) if self.array.ndim == 1 else self.array
 
     def __eq__(self, other: object) -> bool:
         return self is other or (

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from bellcab.mdp.arrays import Floats, Ints, Mask, difference, largest
 from bellcab.mdp.bellman import action_values, greedy
 from bellcab.mdp.graph import played_states
 from bellcab.mdp.policy import Policy, Stochastic
+from bellcab.mdp.shown import Shown
 from bellcab.runs.records import as_record
 from bellcab.runs.scenario import problem_for
 from bellcab.runs.verdicts import Verdict, caveats, unreachable_goal, verdict
@@ -22,8 +24,8 @@ from bellcab.solving.snapshot import Snapshot, StopReason
 from bellcab.worlds.world import World
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Shown):
     world: World
     settings: SolverSettings
     gamma: float
@@ -53,6 +55,11 @@ class Solution:
         ).T
 
     @property
+    def method_title(self) -> str:
+        given = self.snapshot.stop is StopReason.EVALUATED
+        return "policy evaluation" if given else self.settings.title
+
+    @property
     def returns(self) -> Floats:
         """A learner's, one an episode."""
         return self.snapshot.experience.returns if self.snapshot.experience else np.zeros(0)
@@ -78,6 +85,10 @@ class Solution:
         best &= best[self.policy, states]
         best[self.policy, states] = False
         return np.asarray(best.T)
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the values, and on a map the arrows, on matplotlib's axes; which it returns."""
+        return import_module("bellcab.showing.figures").plot(self, ax)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `bellcab solve --json` prints it."""
@@ -105,6 +116,7 @@ def solve_world(world: World, settings: SolverSettings, policy: Policy | None = 
         last = last.but(pi=greedy(problem.q_of(last)))
     # A learner never meets some states, so it is judged from the starts.
     optimal = optimum.is_optimal(last.pi, world.model.start > 0 if settings.learns else slice(None))
+    optimal = optimal and not optimum.pays_for_ever
     ahead, notes = prospects(problem.true_model, last.pi, world.time_limit), caveats(problem, last)
     if problem.true_model is not world.model:
         last = last.but(q=action_values(world.model, last.values, problem.gamma))
@@ -120,7 +132,7 @@ def solve_world(world: World, settings: SolverSettings, policy: Policy | None = 
         settings,
         problem.gamma,
         last.but(world=world),
-        *(last.values, last.policy, last.sweeps, last.improvements, last.converged),
+        *(last.values, last.pi.public, last.sweeps, last.improvements, last.converged),
         optimal,
         largest(difference(last.values, truth)[judged]),
         world.model.at_start(last.values),

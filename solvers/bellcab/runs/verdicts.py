@@ -21,8 +21,9 @@ class Verdict(NamedTuple):
 
 def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
     settings = problem.settings
-    if last.stop is StopReason.UNBOUNDED:
-        gains = np.isposinf(last.values[problem.model.start > 0]).any()
+    gains = last.stop is StopReason.EPISODES and problem.optimum.pays_for_ever
+    if gains or last.stop is StopReason.UNBOUNDED:
+        gains = gains or bool(np.isposinf(last.values[problem.model.start > 0]).any())
         cause = (
             "a loop pays for ever"
             if gains
@@ -51,6 +52,8 @@ def verdict(problem: Problem, last: Snapshot, optimal: bool) -> Verdict:
 
     optimum = problem.optimum
     error, far = optimum.max_error(last.values), FAR_OFF * optimum.scale + settings.theta
+    if optimal and settings.epsilons:
+        return Verdict("Converged", "This is the best ε-soft policy.")
     if optimal and (error <= far or settings.ignore_done):
         return Verdict("Converged", "No action can be bettered: optimal.")
     if optimal:

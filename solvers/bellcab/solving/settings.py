@@ -50,7 +50,8 @@ class SolverSettings(Struct, frozen=True):
         settings = cls(**parse_fields(cls, given | {"method": method}))
         ends = settings.epsilons
         if not settings.learns and (learning or (ends and (watched or ends[0] != ends[1]))):
-            what = learning[0] if learning else "epsilon" if watched else "a decaying epsilon"
+            what = learning[0] if learning else "a decaying epsilon"
+            what = what if learning or len(set(ends or ())) > 1 else "on the screen, epsilon"
             raise InputError(f"{what} is for a learner: leave it out, or use method q-learning")
         if settings.learns and settings.ignore_done:
             raise InputError("ignore-done is for methods that sweep: leave it out with a learner")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.arrays import Floats
 from bellcab.mdp.policy import Deterministic, Policy
+from bellcab.mdp.shown import Shown
 from bellcab.solving.experience import Experience
 
 
@@ -42,7 +43,7 @@ class RoundEnd(Enum):
     STALLED = "Δ can fall no further"
 
 
-class Snapshot(Struct, frozen=True, eq=False, dict=True):
+class Snapshot(Shown, Struct, frozen=True, eq=False, dict=True):
     values: Floats  # (S,)
     pi: Policy
     step: Step = Step.START  # what made this snapshot
@@ -70,7 +71,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     @property
     def policy(self) -> NDArray[Any]:
         """An action a state, shape (S,); or probabilities, shape (S, A)."""
-        return self.pi.array
+        return self.pi.public if self.world else self.pi.array
 
     @property
     def elapsed(self) -> int:

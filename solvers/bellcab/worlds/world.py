@@ -10,6 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 
 from bellcab.errors import InputError
 from bellcab.mdp.model import Model, Outcome
+from bellcab.mdp.shown import Shown
 from bellcab.worlds.gym.env import ModelEnv
 from bellcab.worlds.layout import Layout, Move, Place
 from bellcab.worlds.spec import WorldSpec
@@ -57,8 +58,8 @@ class Words(NamedTuple):
     task: str = "Get from the start to the goal, earning as much as you can on the way."
 
 
-@dataclass(frozen=True, eq=False)
-class World:
+@dataclass(frozen=True, eq=False, repr=False)
+class World(Shown):
     title: str
     model: Model
     actions: tuple[Action, ...]

@@ -6,7 +6,7 @@ import pytest
 
 from bellcab.game.puzzles.daily import daily_puzzle, share_line
 from bellcab.game.saved import Attempt
-from bellcab_tui.wording.numbers import apart
+from bellcab.showing.numbers import apart
 
 # A date's map must never change. These are of 2027, a quarter each.
 DIGESTS = ["1bf51230", "e2659d2e", "04fa9258", "74fa6b7d"]

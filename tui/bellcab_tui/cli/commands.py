@@ -12,10 +12,14 @@ from bellcab.files.writing import check_target, write_atomically
 from bellcab.progress import listening
 from bellcab.runs.comparison import compare_methods
 from bellcab.runs.learners import compare_learners
+from bellcab.runs.moments import parse_moments
 from bellcab.runs.solution import solve_world
 from bellcab.runs.varying import Range, vary
+from bellcab.showing.figures import FILM, STILLS, matplotlib
+from bellcab.showing.summaries import report, solution
+from bellcab.showing.views import heading
 from bellcab.solving.snapshot import StopReason
-from bellcab_tui.cli import summaries
+from bellcab_tui.cli import figures, summaries
 from bellcab_tui.cli.given import Given, graded, grader_for, policy_in, scenario_of
 from bellcab_tui.cli.output import Output
 from bellcab_tui.cli.variation import variation
@@ -25,22 +29,29 @@ from bellcab_tui.session.setup import Setup
 def solve(given: Given, output: Output) -> int:
     if "vary" in given:
         return _vary(given, output)
-    as_json, out, scenario = given.get("json"), given.get("out"), scenario_of(given, watched=False)
-    if out is not None:
-        check_target(Path(out), SUFFIXES, Path(scenario.world.name))
+    out = Path(given["out"]) if "out" in given else None
+    moments = parse_moments(given.pop("at")) if "at" in given else []
+    suffix = out and check_target(out, (*SUFFIXES, *STILLS, FILM), Path(given.get("world", "")))
+    if is_figure := suffix in (*STILLS, FILM):
+        matplotlib("figure")  # before the work, if it is missing
+    elif moments:
+        raise InputError("at picks the moments of a figure: add --out strip.png")
+    scenario = scenario_of(given, watched=bool(moments) or suffix == FILM)
     with listening(output.progress):
         world, problem, *_ = Setup.of(scenario, may_import=True)
-        solution = solve_world(world, scenario.settings, policy_in(given, world))
-        if out is not None:
-            save_tables(Path(out), world, problem, solution.snapshot)
-    output.say(*[json.dumps(solution.to_dict())] if as_json else summaries.solution(solution))
-    return int(solution.snapshot.stop is StopReason.UNBOUNDED)
+        solved = solve_world(world, scenario.settings, policy_in(given, world))
+        if out and is_figure:
+            figures.save_solution(out, solved, moments)
+        elif out:
+            save_tables(out, world, problem, solved.snapshot)
+    output.say(*[json.dumps(solved.to_dict())] if "json" in given else solution(solved))
+    return int(solved.snapshot.stop is StopReason.UNBOUNDED)
 
 
 def _vary(given: Given, output: Output) -> int:
     varied, scenario = Range.parse(given["vary"]), scenario_of(given, watched=False)
     if (
-        "out" in given
+        {"out", "policy"} & given.keys()
         or scenario.settings.stepwise
         or scenario.settings.ignore_done
         or "epsilon" in given
@@ -56,15 +67,21 @@ def _vary(given: Given, output: Output) -> int:
 def compare(given: Given, output: Output) -> int:
     as_json, out, scenario = given.get("json"), given.get("out"), scenario_of(given)
     suffix = out is not None and check_target(
-        Path(out), (".csv", ".json"), Path(scenario.world.name)
+        Path(out), (".csv", ".json", *STILLS), Path(scenario.world.name)
     )
+    if suffix in STILLS:
+        matplotlib("figure")
     with listening(output.progress):
         world, problem, *_ = Setup.of(scenario, may_import=True)
         learners = compare_learners(problem) if scenario.settings.learns else []
         standings = [] if learners else compare_methods(problem)
     runs = [standing.to_dict() for standing in learners or standings]
     document = json.dumps({"world": world.name, "gamma": problem.gamma, "runs": runs})
-    if out is not None:
+    if suffix in STILLS and learners:
+        figures.save_learners(Path(given["out"]), heading(world, problem.gamma), learners)
+    elif suffix in STILLS:
+        figures.save_standings(Path(given["out"]), heading(world, problem.gamma), standings)
+    elif out is not None:
         text = document if suffix == ".json" else _as_csv(runs)
         write_atomically(Path(out), lambda file: file.write(text.encode()))
     lines = (
@@ -78,9 +95,9 @@ def compare(given: Given, output: Output) -> int:
 
 def check(given: Given, output: Output) -> int:
     with listening(output.progress):
-        report = graded(given["file"], given)
-    output.say(*[json.dumps(report.to_dict())] if "json" in given else summaries.report(report))
-    return int(not report.optimal)
+        found = graded(given["file"], given)
+    output.say(*[json.dumps(found.to_dict())] if "json" in given else report(found))
+    return int(not found.optimal)
 
 
 def grade(given: Given, output: Output) -> int:

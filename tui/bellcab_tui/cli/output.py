@@ -5,7 +5,8 @@ import sys
 import time
 from typing import Any, TextIO
 
-from bellcab_tui.wording.plain import in_ascii, printable
+from bellcab.showing.tables import printable
+from bellcab_tui.wording.plain import in_ascii
 
 PATIENCE = 0.5  # seconds before progress is worth showing
 

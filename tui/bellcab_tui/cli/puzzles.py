@@ -10,12 +10,12 @@ from bellcab.game.puzzles.puzzle import Puzzle, puzzle_of
 from bellcab.game.saved import Progress, Record, load_progress
 from bellcab.progress import listening
 from bellcab.runs.scenario import Scenario
+from bellcab.showing.tables import table_lines
 from bellcab_tui.cli.given import Given
 from bellcab_tui.cli.opening import launch_app
 from bellcab_tui.cli.output import Output
 from bellcab_tui.session.setup import Setup
 from bellcab_tui.wording.puzzles import stars
-from bellcab_tui.wording.tables import table_lines
 
 
 def puzzle(given: Given, output: Output) -> int:

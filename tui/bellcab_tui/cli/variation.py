@@ -5,10 +5,10 @@ import textwrap
 import numpy as np
 
 from bellcab.runs.varying import Stretch, Variation
+from bellcab.showing.numbers import brief, count
+from bellcab.showing.summaries import MOST_ROWS
 from bellcab.worlds.layout import Place, span_around
 from bellcab.worlds.world import World
-from bellcab_tui.cli.summaries import MOST_ROWS
-from bellcab_tui.wording.numbers import brief, count
 
 WIDTH = 80
 

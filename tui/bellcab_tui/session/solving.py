@@ -10,6 +10,7 @@ from bellcab.exact.evaluation import policy_values
 from bellcab.exact.optimum import Optimum
 from bellcab.mdp.policy import Policy
 from bellcab.runs.history import History
+from bellcab.runs.moments import has_reached
 from bellcab.runs.trace import POINT, LearningTrace, Points, Trace
 from bellcab.runs.verdicts import Verdict, verdict
 from bellcab.solving.explain import choices
@@ -96,18 +97,12 @@ class Solving(Runner[Frame]):
 
     def go_to_moment(self, moment: str) -> None:
         """As `--at` writes it."""
-
-        def reached(now: Snapshot) -> bool:
-            if moment.startswith("i"):
-                return now.improvements >= int(moment[1:])
-            return moment != "end" and now.sweeps >= int(moment)
-
         if self.problem.settings.learns:
             self.by_hand(
                 lambda: self._learn_until(math.inf if moment == "end" else int(moment.lstrip("i")))
             )
         else:
-            self.by_hand(lambda: self._until(reached))
+            self.by_hand(lambda: self._until(lambda now: has_reached(now, moment)))
 
     def _until(self, reached: Callable[[Snapshot], bool]) -> None:
         while not reached(self._history.now) and self._history.forward():

@@ -17,6 +17,7 @@ from textual.screen import Screen
 from bellcab.game.lessons import Lesson
 from bellcab.game.match import Score
 from bellcab.runs.scenario import Scenario
+from bellcab.showing.tables import printable
 from bellcab_tui.session.session import Session
 from bellcab_tui.session.setup import Setup
 from bellcab_tui.session.ticks import Ticks
@@ -25,7 +26,6 @@ from bellcab_tui.session.workshop import Workshop
 from bellcab_tui.ui.filters import AsciiFilter
 from bellcab_tui.ui.keys import ALIASES, key
 from bellcab_tui.ui.screen import MainScreen
-from bellcab_tui.wording.plain import printable
 
 if TYPE_CHECKING:  # the puzzles are imported on first use, to launch sooner
     from bellcab.game.puzzles.puzzle import Puzzle

@@ -3,11 +3,11 @@
 from bellcab.exact.optimum import Optimum
 from bellcab.game.episode import End, Route
 from bellcab.game.match import Judgement
+from bellcab.showing.numbers import brief, count, signed
 from bellcab.worlds.layout import Move
 from bellcab.worlds.world import World
 from bellcab_tui.session.playing import MatchFrame
 from bellcab_tui.wording.narration import Status
-from bellcab_tui.wording.numbers import brief, count, signed
 
 
 def verdict_on(judged: Judgement) -> str:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from bellcab.mdp.policy import Stochastic
+from bellcab.showing.numbers import brief, count
 from bellcab.solving.experience import Experience
 from bellcab.solving.snapshot import RoundEnd, Step, StopReason
 from bellcab_tui.session.solving import Frame
-from bellcab_tui.wording.numbers import brief, count
 
 
 class Status(NamedTuple):

@@ -53,8 +53,3 @@ def _stand_in(character: str) -> str:
             return stand_in
     letter = unicodedata.normalize("NFKD", character)[0]
     return (letter if letter.isascii() else "?") * cell_len(character)
-
-
-def printable(text: str) -> str:
-    """Someone's text, without the control characters that a terminal would obey."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

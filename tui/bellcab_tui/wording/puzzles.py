@@ -7,10 +7,10 @@ import numpy as np
 from bellcab.game.puzzles.puzzle import Puzzle
 from bellcab.game.saved import Attempt
 from bellcab.runs.dials import dials_of
+from bellcab.showing.numbers import brief, count
 from bellcab.worlds.kinds.tiles import TileLayout
 from bellcab.worlds.world import World
 from bellcab_tui.wording.narration import Status
-from bellcab_tui.wording.numbers import brief, count
 
 
 def stars(earned: int) -> str:

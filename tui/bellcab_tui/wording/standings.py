@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bellcab.runs.comparison import Standing
 from bellcab.runs.learners import LearnerStanding
+from bellcab.showing.numbers import brief
+from bellcab.showing.tables import table_lines
 from bellcab.solving.registry import METHODS
-from bellcab_tui.wording.numbers import brief
-from bellcab_tui.wording.tables import table_lines
 
 HEADINGS = ("method", "sweep", "sweeps", "improvements", "backups", "ms", "max error", "optimal")
 SHORT_HEADINGS = ("method", "sweep", "sweeps", "impr.", "backups", "ms", "error", "optimal")

@@ -17,7 +17,7 @@ from textual.widgets import Input, Label, Static
 from bellcab.errors import InputError
 from bellcab.parsing import parse
 from bellcab.runs.scenario import Scenario
-from bellcab_tui.wording.plain import printable
+from bellcab.showing.tables import printable
 
 # `BellcabApp.open`: the settings, whether they may import code, on success, on refusal.
 Opener = Callable[[Scenario, bool, Callable[[], object], Callable[[str], None]], None]

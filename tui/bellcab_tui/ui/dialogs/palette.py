@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -10,8 +11,8 @@ from textual.app import SystemCommand
 from textual.command import CommandList, CommandPalette
 
 from bellcab.game.lessons import shipped_lessons
+from bellcab.showing.tables import printable
 from bellcab_tui.ui.keys import bindings_of
-from bellcab_tui.wording.plain import printable
 
 if TYPE_CHECKING:
     from bellcab_tui.ui.app import BellcabApp
@@ -41,7 +42,21 @@ def commands_for(app: "BellcabApp") -> Iterator[SystemCommand]:
     for name, lesson in shipped_lessons().items():
         yield SystemCommand(f"Lesson: {lesson.title}", "", partial(main.action_start_lesson, name))
     yield SystemCommand("Copy the command line for this moment", "", partial(_show_command, app))
+    yield SystemCommand(
+        "Save this as a figure", "a PNG, in this folder", partial(_save_figure, app)
+    )
     yield SystemCommand("Theme", "Change the colours", app.action_change_theme)
+
+
+def _save_figure(app: "BellcabApp") -> None:
+    from bellcab.showing.figures import save_as_new_figure
+
+    session, now = app.session, app.session.solving.frame.snapshot
+    world, problem, state = session.world, session.problem, session.cursor.state
+    app.saver.submit(
+        lambda: save_as_new_figure(Path(), world, problem, now, state),
+        lambda path: app.notify(f"Saved {path}", markup=False),
+    )
 
 
 def _show_command(app: "BellcabApp") -> None:

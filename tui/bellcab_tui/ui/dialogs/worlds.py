@@ -11,11 +11,11 @@ from textual.widgets.option_list import Option
 from bellcab.errors import InputError
 from bellcab.parsing import as_text, assignments
 from bellcab.runs.scenario import Scenario
+from bellcab.showing.tables import printable
 from bellcab.worlds.catalog import FORMS, NAMED
 from bellcab.worlds.spec import WorldSpec
 from bellcab_tui.session.session import Session
 from bellcab_tui.ui.dialogs.form import Form, Opener, row, text_field
-from bellcab_tui.wording.plain import printable
 
 OFFERED = NAMED | {"city:12x8": FORMS["city:WxH[:STANDS]"]._replace(summary="a city, of any size")}
 

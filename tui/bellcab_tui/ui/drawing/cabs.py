@@ -6,10 +6,11 @@ from collections.abc import Callable
 import numpy as np
 from textual.geometry import Region
 
+from bellcab.showing.heat import BLACK
+from bellcab.showing.numbers import count
 from bellcab_tui.session.traffic import AFTERGLOW, Traffic
 from bellcab_tui.ui.drawing.canvas import Canvas
-from bellcab_tui.ui.drawing.look import BLACK, Ink, Look, blend, legible_on
-from bellcab_tui.wording.numbers import count
+from bellcab_tui.ui.drawing.look import Ink, Look, blend, legible_on
 
 # Pixels across and down, by the least lines to a cell. A pixel is half of a character.
 SHAPES = {

@@ -16,8 +16,8 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
+from bellcab.showing.tables import printable
 from bellcab_tui.ui.drawing.look import Ink, Look
-from bellcab_tui.wording.plain import printable
 
 PLAIN = Ink()
 Span: TypeAlias = str | tuple[str, Ink]

@@ -3,23 +3,18 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-import numpy as np
 from rich.style import Style
 from textual.app import App
 from textual.color import Color, Gradient
 from textual.theme import Theme
 
-from bellcab.mdp.arrays import Floats, Ints
-from bellcab_tui.wording.numbers import brief
-from bellcab_tui.wording.plain import in_ascii, printable
+from bellcab.showing.heat import BLACK, DARK_HEAT, HEAT_STEPS, LIGHT_HEAT, WHITE
+from bellcab.showing.numbers import brief
+from bellcab.showing.tables import printable
+from bellcab_tui.wording.plain import in_ascii
 
-HEAT_STEPS = 48
-# Each runs one way in lightness, so it reads the same with any kind of colour blindness.
-DARK_HEAT = ("#1b1f3b", "#35457f", "#2a788e", "#27a585", "#86cf5a", "#f4e34a")
-LIGHT_HEAT = ("#fbfbe0", "#d3edb5", "#86cfba", "#3fb0c4", "#2678b4", "#27368f")
 STANDS = ("#f0524f", "#35b56a", "#e8c30e", "#4b96f5", "#c678dd", "#22b8c8", "#f28c38", "#e86aa6")
 SHADES = " ░▒▓█"
-BLACK, WHITE = "#101010", "#ffffff"
 
 
 class Ink(NamedTuple):
@@ -159,10 +154,3 @@ def swatch(look: Look, step: int) -> tuple[str, Ink]:
     if look.coarse:
         return SHADES[1 + step * (len(SHADES) - 1) // HEAT_STEPS], Ink()
     return "■", Ink(look.heat[step])
-
-
-def heat_steps(values: Floats, low: float, high: float) -> Ints:
-    span = high - low
-    flat = span <= 1e-12 * max(abs(low), abs(high))
-    share = (values.clip(low, high) - low) / (np.inf if flat else span)
-    return np.asarray(np.rint(share * (HEAT_STEPS - 1)), dtype=int)

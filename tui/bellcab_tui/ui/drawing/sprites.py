@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from textual.geometry import Region, Size
 
+from bellcab.showing.heat import BLACK
 from bellcab.worlds.layout import Sprite
 from bellcab_tui.ui.drawing.canvas import Canvas
-from bellcab_tui.ui.drawing.look import BLACK, Ink, Look, blend, legible_on
+from bellcab_tui.ui.drawing.look import Ink, Look, blend, legible_on
 
 Stroke: TypeAlias = tuple[int, int, str, Ink]  # a place in the cell, and what to write there
 

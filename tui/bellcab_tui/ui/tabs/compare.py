@@ -5,13 +5,13 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from bellcab.showing.numbers import count
 from bellcab_tui.session.racing import RaceFrame, Racing
 from bellcab_tui.session.session import Session
 from bellcab_tui.ui.keys import RUNNING, key
 from bellcab_tui.ui.tabs.tab import Hint, RunningTab
 from bellcab_tui.ui.widgets.race import Lanes, Race, Standings
 from bellcab_tui.wording.narration import Status
-from bellcab_tui.wording.numbers import count
 
 
 class CompareTab(RunningTab[RaceFrame]):

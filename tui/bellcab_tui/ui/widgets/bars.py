@@ -5,9 +5,9 @@ from textual.content import Content
 from textual.reactive import var
 from textual.widgets import Footer, Static, Tab, Tabs
 
+from bellcab.showing.tables import printable
 from bellcab_tui.ui.drawing.look import prose
 from bellcab_tui.wording.narration import Status
-from bellcab_tui.wording.plain import printable
 
 TONES = {"good": "$text-success", "bad": "$text-error", "accent": "$text-warning", "": ""}
 

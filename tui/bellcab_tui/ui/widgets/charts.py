@@ -12,6 +12,7 @@ from textual.geometry import Region
 from bellcab.mdp.arrays import Floats, Ints, Mask
 from bellcab.mdp.bellman import best_actions
 from bellcab.mdp.policy import Deterministic
+from bellcab.showing.numbers import brief, fit_number
 from bellcab.worlds.layout import Axes
 from bellcab_tui.ui.drawing.board import Picked
 from bellcab_tui.ui.drawing.canvas import Canvas
@@ -21,7 +22,6 @@ from bellcab_tui.ui.drawing.plot import draw_dots
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.ui.widgets.scene import Scene
 from bellcab_tui.ui.widgets.values import CURSOR
-from bellcab_tui.wording.numbers import brief, fit_number
 
 GUTTER = 5  # columns for a curve's labels
 
@@ -173,6 +173,7 @@ def _draw_bands(canvas: Canvas, scene: Scene, numbers: Ints, taken: Ints | None)
     if not look.coarse:
         picture.paint(cells[np.ix_(picture.rows, picture.columns)], colours)
     roomy = picture.region.height >= layout.rows and picture.region.width >= 2 * layout.columns
+    labelled = set[tuple[int, int]]()
     for action in np.unique(cells).tolist():
         band = np.flatnonzero(taken == action)
         for state in (
@@ -186,6 +187,11 @@ def _draw_bands(canvas: Canvas, scene: Scene, numbers: Ints, taken: Ints | None)
                 colours[action],
             )
             text = text[-1] if look.coarse and picture.region.width < 2 * layout.columns else text
+            while not (roomy or look.coarse) and any(
+                (spot.x + n, spot.y) in labelled for n in range(-len(text), 2)
+            ):
+                spot = spot.translate((0, -1))  # or two numbers would read as one
+            labelled |= {(spot.x - n, spot.y) for n in range(len(text))}
             ink = Ink() if look.coarse else Ink(legible_on(ground), ground, dim=text == "0")
             canvas.put(spot.x + 1 - len(text), spot.y, text, ink)
     canvas.put(*picture.spot(scene.place).offset, "?" if scene.hidden else "+", CURSOR)

@@ -9,6 +9,7 @@ from textual.message import Message
 from bellcab.exact.evaluation import Prospects
 from bellcab.mdp.arrays import Floats
 from bellcab.runs.trace import Points
+from bellcab.showing.numbers import brief, percent, success
 from bellcab.solving.experience import Experience
 from bellcab.solving.problem import Problem
 from bellcab.solving.registry import METHODS
@@ -22,7 +23,6 @@ from bellcab_tui.ui.drawing.plot import draw_columns, log_range, log_shares, sam
 from bellcab_tui.ui.widgets.dials import Slider, draw_sliders
 from bellcab_tui.ui.widgets.learning import draw_returns, plot_key
 from bellcab_tui.ui.widgets.panel import Panel
-from bellcab_tui.wording.numbers import brief, percent, success
 
 FEWEST_ROUNDS, FEWEST_SWEEPS = 4, 12  # that the plot has room for, so that it starts calmly
 AXIS = 6  # columns for its labels

@@ -6,9 +6,9 @@ from textual.geometry import Region
 from textual.message import Message
 
 from bellcab.runs.dials import Dial
+from bellcab.showing.numbers import brief
 from bellcab_tui.ui.drawing.canvas import Canvas
 from bellcab_tui.ui.drawing.look import Ink
-from bellcab_tui.wording.numbers import brief
 
 SHORTEST = 12  # columns; where there is no room for that, only the picked dial has a track
 LONGEST = 41

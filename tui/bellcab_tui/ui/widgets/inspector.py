@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellcab.game.questions import Ask
+from bellcab.showing.numbers import brief, fit_number
 from bellcab.solving.explain import OTHERS, Backup, Term, choices
 from bellcab.solving.snapshot import Step
 from bellcab.worlds.layout import span_around
@@ -14,7 +15,6 @@ from bellcab_tui.ui.drawing.look import Ink
 from bellcab_tui.ui.widgets.learning import draw_update
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.ui.widgets.scene import Scene
-from bellcab_tui.wording.numbers import brief, fit_number
 
 FRESH = "•"
 EQUATIONS = {

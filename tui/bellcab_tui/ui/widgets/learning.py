@@ -5,13 +5,13 @@ from textual.geometry import Region
 
 from bellcab.mdp.arrays import Floats
 from bellcab.runs.trace import Points
+from bellcab.showing.numbers import brief, count, fit_number, signed
 from bellcab.solving.experience import Experience, Update
 from bellcab.worlds.layout import span_around
 from bellcab_tui.ui.drawing.canvas import Canvas, Span
 from bellcab_tui.ui.drawing.look import Ink
 from bellcab_tui.ui.drawing.plot import draw_dots
 from bellcab_tui.ui.widgets.scene import Scene
-from bellcab_tui.wording.numbers import brief, count, fit_number, signed
 
 RULES = {
     "q-learning": "Q ← Q + α·[R + γ·max Q(S') − Q]",
@@ -76,7 +76,7 @@ def _working(canvas: Canvas, scene: Scene, learned: Experience, update: Update) 
     planned: list[Span] = [", planned to ", new] if direct != new else []
     return [
         step,
-        [f"target {brief(update.reward)}{ahead} = {brief(target, 3)}"],
+        [f"target {brief(update.reward)}" + f"{ahead} = {brief(target, 3)}" * bool(ahead)],
         [f"Q ← {old} + α·{_bracketed(target - update.old)} = ", direct, *planned],
     ]
 

@@ -9,6 +9,8 @@ from textual.geometry import Region, Size
 from bellcab.game.puzzles.puzzle import NONE
 from bellcab.game.saved import Answer
 from bellcab.mdp.arrays import Floats, Mask
+from bellcab.showing.heat import heat_steps
+from bellcab.showing.numbers import fit_number
 from bellcab.worlds.layout import Layout, Place, Sprite
 from bellcab.worlds.world import World
 from bellcab_tui.session.traffic import Traffic
@@ -16,10 +18,9 @@ from bellcab_tui.ui.drawing.arrows import draw_arrow
 from bellcab_tui.ui.drawing.board import Window, draw_frame, paint_ground, row_height, window_on
 from bellcab_tui.ui.drawing.cabs import draw_cabs
 from bellcab_tui.ui.drawing.canvas import Canvas
-from bellcab_tui.ui.drawing.look import Ink, blend, heat_steps, legible_on
+from bellcab_tui.ui.drawing.look import Ink, blend, legible_on
 from bellcab_tui.ui.drawing.sprites import Layer, badge_of, draw_sprites, is_paving
 from bellcab_tui.ui.widgets.panel import Panel
-from bellcab_tui.wording.numbers import fit_number
 
 NARROWEST = 6  # columns to a cell; a wider map scrolls
 

@@ -1,12 +1,12 @@
 """The state of a match, and its closing card."""
 
+from bellcab.showing.numbers import brief, count
 from bellcab.worlds.world import World
 from bellcab_tui.session.playing import MatchFrame
 from bellcab_tui.ui.drawing.canvas import Canvas
 from bellcab_tui.ui.drawing.look import Ink
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.wording.commentary import describe_luck, result_of, worst_move
-from bellcab_tui.wording.numbers import brief, count
 
 
 class MatchPanel(Panel[tuple[World, MatchFrame]]):
@@ -21,6 +21,7 @@ class MatchPanel(Panel[tuple[World, MatchFrame]]):
             (("you", look.accent, yours, yours.total), ("agent", look.ghost, agents, agents_return))
         ):
             steps = f" in {count(len(route.moves), 'step')}{', done' if route.end else ''}"
+            steps *= len(f"{name:<6}return {brief(total)}{steps}") < canvas.width
             canvas.line(
                 1,
                 y,

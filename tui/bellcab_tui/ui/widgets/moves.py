@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bellcab.game.episode import Route
 from bellcab.game.match import Judgement
+from bellcab.showing.numbers import brief, signed
 from bellcab.worlds.layout import span_around
 from bellcab.worlds.world import World
 from bellcab_tui.session.runner import Speed
@@ -13,7 +14,6 @@ from bellcab_tui.ui.drawing.look import Ink
 from bellcab_tui.ui.widgets.controls import draw_speed
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.wording.commentary import verdict_on
-from bellcab_tui.wording.numbers import brief, signed
 
 
 class Moves(NamedTuple):
@@ -33,6 +33,7 @@ class MoveLog(Panel[Moves]):
         if speed:
             draw_speed(canvas, 1, 0, speed)
         limit = f" of {world.episode_limit}" if world.episode_limit else ""
+        limit *= len(f"step {len(moves)}{limit}   return {brief(route.total)}") < canvas.width
         x = canvas.line(1, top, ("step ", look.muted), f"{len(moves)}{limit}")
         canvas.line(x, top, ("   return ", look.muted), (brief(route.total), look.strong))
         canvas.footnote(("return: the undiscounted sum", look.muted))
@@ -45,8 +46,9 @@ class MoveLog(Panel[Moves]):
             name = world.actions[move.action].name
             rows.append((f"{n + 1}", f"{move.state}", name, signed(move.reward), verdict))
         widths = [max(len(row[column]) for row in rows) for column in range(5)]
-        # A number is never cut: the state, and then the count, give way first.
+        # A number is never cut: the count, the state and then the reward give way.
         first = next((n for n in (0, 1) if sum(widths[n:]) + 5 - n <= canvas.width), 2)
+        last = 4 if sum(widths[first:]) + 5 - first <= canvas.width or not judgements else 3
         for y, (number, row) in enumerate(zip((None, *numbers), rows, strict=False), top + 1):
             cells = [
                 f"{cell:{side}{w}}" for cell, side, w in zip(row, ">><><", widths, strict=True)
@@ -56,7 +58,7 @@ class MoveLog(Panel[Moves]):
                 if number is None
                 else Ink(bold=number == latest, reverse=number == focus)
             )
-            x = canvas.put(1, y, " ".join(cells[first:4]), ink)
+            x = canvas.put(1, y, " ".join(cells[first:last]), ink)
             if number is not None and judgements:
                 canvas.put(
                     x + 1, y, row[4], Ink(look.bad if judgements[number].cost else look.good)

@@ -12,9 +12,9 @@ from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 
+from bellcab.showing.tables import printable
 from bellcab_tui.ui.drawing.canvas import PLAIN, Canvas, Pressed, Span
 from bellcab_tui.ui.drawing.look import look_of
-from bellcab_tui.wording.plain import printable
 
 T = TypeVar("T")
 

@@ -7,6 +7,7 @@ import numpy as np
 from textual.geometry import Region
 
 from bellcab.mdp.arrays import Floats
+from bellcab.showing.numbers import brief
 from bellcab_tui.session.racing import RaceFrame
 from bellcab_tui.session.runner import Speed
 from bellcab_tui.ui.drawing.canvas import Canvas, Span
@@ -14,7 +15,6 @@ from bellcab_tui.ui.drawing.look import Ink, Look, blend
 from bellcab_tui.ui.drawing.plot import draw_columns, log_range, log_shares, sampled
 from bellcab_tui.ui.widgets.controls import draw_speed
 from bellcab_tui.ui.widgets.panel import Panel
-from bellcab_tui.wording.numbers import brief
 from bellcab_tui.wording.standings import (
     learner_name,
     learners_table,

@@ -11,11 +11,11 @@ from bellcab.game.questions import Ask
 from bellcab.mdp.arrays import Floats, Ints, Mask, difference, magnitudes
 from bellcab.mdp.bellman import TIE
 from bellcab.mdp.policy import Deterministic, Policy
+from bellcab.showing.heat import heat_steps
 from bellcab.solving.problem import Problem
 from bellcab.solving.snapshot import Snapshot, Step
 from bellcab.worlds.layout import Layout, Place
 from bellcab.worlds.world import World
-from bellcab_tui.ui.drawing.look import heat_steps
 
 SMALL_ERROR = 0.01  # of the largest value: the least that the scale of errors spans
 SWEEPS = (Step.EVALUATE, Step.ITERATE_VALUES)

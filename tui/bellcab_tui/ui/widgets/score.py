@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bellcab.game.puzzles.puzzle import NONE
+from bellcab.showing.numbers import apart, fit_number
 from bellcab.worlds.world import Action
 from bellcab_tui.session.traffic import Traffic
 from bellcab_tui.ui.drawing.cabs import draw_key
 from bellcab_tui.ui.drawing.canvas import Canvas, Span
 from bellcab_tui.ui.drawing.look import Ink
 from bellcab_tui.ui.widgets.panel import Panel
-from bellcab_tui.wording.numbers import apart, fit_number
 from bellcab_tui.wording.puzzles import stars
 
 

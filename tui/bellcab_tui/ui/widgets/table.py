@@ -6,6 +6,7 @@ from textual.geometry import Region
 from textual.reactive import var
 
 from bellcab.mdp.bellman import best_actions
+from bellcab.showing.numbers import fit_number
 from bellcab.worlds.layout import span_around
 from bellcab_tui.ui.drawing.board import Picked
 from bellcab_tui.ui.drawing.canvas import Canvas
@@ -13,7 +14,6 @@ from bellcab_tui.ui.drawing.look import Ink, legible_on
 from bellcab_tui.ui.widgets.panel import Panel
 from bellcab_tui.ui.widgets.scene import Scene
 from bellcab_tui.ui.widgets.values import CURSOR
-from bellcab_tui.wording.numbers import fit_number
 
 VALUE_WIDTH, ACTION_WIDTH, PLACE_WIDTH = 10, 11, 36
 

@@ -9,12 +9,12 @@ from textual.geometry import Region
 
 from bellcab.exact.evaluation import Prospects
 from bellcab.game.episode import Tally
+from bellcab.showing.numbers import brief, count, percent
 from bellcab.worlds.world import World
 from bellcab_tui.ui.drawing.canvas import PLAIN, Canvas, Span
 from bellcab_tui.ui.drawing.look import Ink
 from bellcab_tui.ui.drawing.plot import draw_columns
 from bellcab_tui.ui.widgets.panel import Panel
-from bellcab_tui.wording.numbers import brief, count, percent
 
 
 class Record(NamedTuple):

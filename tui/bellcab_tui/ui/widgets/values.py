@@ -3,14 +3,15 @@
 from textual.geometry import Region
 
 from bellcab.mdp.bellman import best_actions
+from bellcab.showing.heat import heat_steps
+from bellcab.showing.numbers import fit_number
 from bellcab_tui.ui.drawing.board import Window, draw_frame, paint_cells
 from bellcab_tui.ui.drawing.canvas import Canvas, width_of
-from bellcab_tui.ui.drawing.look import Ink, heat_steps, legend, legible_on
+from bellcab_tui.ui.drawing.look import Ink, legend, legible_on
 from bellcab_tui.ui.drawing.picture import Picture
 from bellcab_tui.ui.drawing.sprites import Layer, draw_sprites, ground_of
 from bellcab_tui.ui.widgets.board import Board
 from bellcab_tui.ui.widgets.scene import SWEEPS, Scene
-from bellcab_tui.wording.numbers import fit_number
 
 CURSOR = Ink(bold=True, reverse=True)
 

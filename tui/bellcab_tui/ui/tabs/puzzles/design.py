@@ -8,6 +8,7 @@ from textual.binding import BindingType
 
 from bellcab.game.puzzles.design import BRUSHES, DesignPuzzle, edits_in
 from bellcab.runs.scenario import Scenario
+from bellcab.showing.numbers import count
 from bellcab_tui.ui.drawing.board import Picked
 from bellcab_tui.ui.keys import arrows, key
 from bellcab_tui.ui.tabs.puzzles.level import IN_ANY_LEVEL, RUN, UNDO, LevelTab
@@ -16,7 +17,6 @@ from bellcab_tui.ui.widgets.brushes import KEYS
 from bellcab_tui.ui.widgets.level import LevelView
 from bellcab_tui.ui.widgets.score import Worths
 from bellcab_tui.wording.narration import Status
-from bellcab_tui.wording.numbers import count
 from bellcab_tui.wording.puzzles import after_run, odds
 
 

@@ -9,6 +9,7 @@ from textual.binding import BindingType
 
 from bellcab.game.puzzles.dial import NOTCHES, DialPuzzle
 from bellcab.runs.scenario import Scenario
+from bellcab.showing.numbers import brief
 from bellcab_tui.session.session import Session
 from bellcab_tui.ui.keys import key
 from bellcab_tui.ui.tabs.puzzles.level import IN_ANY_LEVEL, RUN, LevelTab
@@ -18,7 +19,6 @@ from bellcab_tui.ui.widgets.level import LevelView
 from bellcab_tui.ui.widgets.mark import MarkPanel, Marks
 from bellcab_tui.ui.widgets.score import Worths
 from bellcab_tui.wording.narration import Status
-from bellcab_tui.wording.numbers import brief
 from bellcab_tui.wording.puzzles import after_run, odds
 
 NAMES = {"gamma": "γ", "step_reward": "step reward"}

@@ -14,6 +14,7 @@ from bellcab.game.puzzles.paint import DAILY_RUNS
 from bellcab.game.puzzles.puzzle import Puzzle
 from bellcab.game.saved import Answer
 from bellcab.runs.scenario import Scenario
+from bellcab.showing.numbers import count
 from bellcab.worlds.layout import Place
 from bellcab_tui.session.playthrough import Playthrough
 from bellcab_tui.session.session import Session
@@ -24,7 +25,6 @@ from bellcab_tui.ui.widgets.campaign import Card, LevelCard
 from bellcab_tui.ui.widgets.level import LevelBoard, LevelView
 from bellcab_tui.ui.widgets.score import CABS, ScorePanel, Standing, WorthPanel, Worths
 from bellcab_tui.wording.narration import Status
-from bellcab_tui.wording.numbers import count
 from bellcab_tui.wording.puzzles import odds, result, stars
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from textual.binding import BindingType
 
 from bellcab.game.puzzles.paint import PaintPuzzle
 from bellcab.mdp.arrays import Floats
+from bellcab.showing.numbers import count
 from bellcab.worlds.notation.toml import WAYS
 from bellcab_tui.ui.drawing.board import Picked
 from bellcab_tui.ui.keys import arrows, key
@@ -17,7 +18,6 @@ from bellcab_tui.ui.tabs.tab import Hint
 from bellcab_tui.ui.widgets.level import LevelView, slices_of
 from bellcab_tui.ui.widgets.score import Worths
 from bellcab_tui.wording.narration import Status
-from bellcab_tui.wording.numbers import count
 from bellcab_tui.wording.puzzles import after_run, odds
 
 

@@ -1,0 +1,1 @@
+"""Results as text, as HTML for notebooks, and as figures."""
