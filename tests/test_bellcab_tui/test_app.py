@@ -43,7 +43,7 @@ async def test_settings_are_applied_and_bad_ones_lose_nothing():
 async def test_choosing_a_world():
     async with opened(gamma=0.5, state=400) as user:
         await user.press("w", "down", "down", "tab", "tab", *"success_rate=2", "enter")
-        assert "success_rate must be a number from 0 to 1" in user.text
+        await user.until(lambda: "success_rate must be a number from 0 to 1" in user.text)
         await user.press("backspace", "1", "enter", "end")
         assert "FrozenLake-v1" in user.lines[0] and user.snapshot.values[14] == 1
         assert "γ 0.99" in user.text
@@ -93,6 +93,15 @@ async def test_every_action_is_in_the_palette_and_in_help():
             await user.press("?")
             await user.until(lambda lines=expected: all(line in user.text for line in lines))
             await user.press("escape")
+
+
+async def test_the_palette_saves_this_moment_as_a_figure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with opened("lake", at="3") as user:
+        commands = {each.title: each for each in user.app.get_system_commands(user.app.screen)}
+        commands["Save this as a figure"].callback()
+        await user.until(lambda: not user.app.saver.pending)
+    assert (tmp_path / "bellcab-sweep-3.png").read_bytes().startswith(b"\x89PNG")
 
 
 async def test_saving_never_overwrites(tmp_path, monkeypatch):
