@@ -125,7 +125,7 @@ class Equations:
                 ahead + np.where(model.available, 0, -np.inf),
                 ahead - table.size * chances[np.argmin(right.reward[examples])],
                 ahead - table.size * (model.ending - model.winning),
-                ahead + table.size * model.winning,
+                ahead + 3 * table.size * model.winning,
             ):
                 changes, found = table.fit(first, rewards, ahead, chances, gamma, infer)
                 if infer and SMALLEST_GAMMA <= (found := round(found, 3)) <= 1:
@@ -168,6 +168,7 @@ class _Table:
         self.measure, self.is_q, self.size = measure, measure.kind == "q", measure.size or 1.0
         self.open: Mask = measure.model.available
         self.states = np.flatnonzero(measure.counted & np.isfinite(measure.values))
+        self._known = self.open & measure.counted & np.isfinite(measure.values)
         self.rounding = float(measure.rounding.max())
         self.coarse = self.rounding > 2e-3 * self.size
         self.distinct = len(np.unique(measure.values[self.states[:10_000]].round(9)))
@@ -191,8 +192,7 @@ class _Table:
     def residual(self, q: Floats, choice: str) -> Floats:
         numbers, states = self.measure.numbers, self.states
         if self.is_q:
-            known = self.open[:, states]
-            return np.asarray(q[:, states][known] - numbers[:, states][known])
+            return np.asarray(q[self._known] - numbers[self._known])
         if choice != "some":
             return np.asarray(self.chosen(q, choice)[states] - numbers[states])
         return np.asarray(np.abs(q[:, states] - numbers[states]).min(axis=0))
@@ -238,11 +238,7 @@ class _Table:
         """The changes of reward, and γ, that fit best, from the actions that `q` favours."""
         changes, states = np.zeros(len(chances)), self.states
         for _ in range(1 if self.is_q else 6):
-            at = (
-                np.nonzero(self.open & np.isin(np.arange(q.shape[1]), states))
-                if self.is_q
-                else (q[:, states].argmax(axis=0), states)
-            )
+            at = np.nonzero(self._known) if self.is_q else (q[:, states].argmax(axis=0), states)
             wanted = (
                 self.measure.numbers[at] if self.is_q else self.measure.values[states]
             ) - rewards[at]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bellcab.checking.accounts import TIGHT, Account, Equations
+from bellcab.checking.accounts import ALL_UP_TO, TIGHT, Account, Equations
 from bellcab.checking.discount import (
     FINER_GAMMAS,
     USUAL_GAMMAS,
@@ -88,7 +88,7 @@ class BugMatcher:
         rivals = (
             self._from(each, measure).findings
             for each in accounts[1:]
-            if (each.faults, each.gamma) == (best.faults, best.gamma)
+            if each.gamma == best.gamma and (each.faults == best.faults or best.rewards)
         )
         also = {f.code: f for each in rivals for f in each if f.code not in dict(found.findings)}
         rounded = measure.largest_rounding > 0 and best.choice == "mean"
@@ -190,7 +190,7 @@ class BugMatcher:
         needed = (best & (best.sum(axis=0) == 1))[:, played].sum(axis=1) > 2
         if (
             own[:, played].all(axis=1).any()
-            or (needed & ~own[:, played].any(axis=1)).any()
+            or (needed & ~(own & (own.sum(axis=0) == 1))[:, played].any(axis=1)).any()
             or (own & best).any(axis=0)[played].mean() < 0.5
             or (measure.values < random - RIGHT * measure.size)[played].any()
         ):
@@ -202,7 +202,8 @@ class BugMatcher:
 
     def _at_an_early_sweep(self, measure: Measure, gammas: list[float]) -> Diagnosis | None:
         small = len(self.model.done) <= SOLVED_UP_TO
-        for gamma in list(dict.fromkeys(gammas))[: None if small else 2]:
+        most = None if small else 1 + (len(self.model.done) <= ALL_UP_TO)
+        for gamma in list(dict.fromkeys(gammas))[:most]:
             found: dict[frozenset[str], Diagnosis] = {}  # by their codes
             for mistakes in self.equations.suspects[: 1 + (gamma < 1)]:
                 model = self._model_with(mistakes, gamma)

@@ -8,7 +8,7 @@ import numpy as np
 from bellcab.errors import InputError
 from bellcab.learning import rules
 from bellcab.learning.learner import Learner
-from bellcab.learning.sampling import Simulator
+from bellcab.learning.sampling import simulator_of
 from bellcab.mdp.arrays import Floats
 from bellcab.mdp.policy import Deterministic
 from bellcab.solving.experience import Experience, Schedule, Update
@@ -50,7 +50,7 @@ class LearningMethod(Method):
         q = np.where(model.available, 0.0 if q is None else q, -np.inf)[:, : problem.observations]
         rule, world = (
             self.rule(q.T.tolist(), schedule.alpha, problem.gamma),
-            Simulator(model, problem.observations),
+            simulator_of(model, problem.observations),
         )
         return _snapshot(
             Learner(rule, world, schedule, problem.settings.seed or 0, np.zeros(schedule.episodes))

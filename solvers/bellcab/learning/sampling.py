@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from itertools import accumulate
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -49,6 +50,15 @@ class Simulator:
         row = list(accumulate(each.probability for each in outcomes[:-1])), results
         self.rows[state][action] = row
         return row
+
+
+_simulators: WeakValueDictionary[tuple[Model, int], Simulator] = WeakValueDictionary()
+
+
+def simulator_of(model: Model, observations: int) -> Simulator:
+    """Learners in the same world share one, since its rows are slow to make."""
+    key = model, observations
+    return _simulators.get(key) or _simulators.setdefault(key, Simulator(*key))
 
 
 def epsilon_greedy(q: list[float], actions: list[int], epsilon: float, draw: float) -> int:

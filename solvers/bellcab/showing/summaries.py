@@ -157,7 +157,7 @@ def _states(view: View, ties: Mask) -> list[str]:
         (
             axes.across if axes else "state",
             "    value",
-            axes.action if axes else "action",
+            "greedy " * (view.policy_title != "policy") + (axes.action if axes else "action"),
             "tied with" * bool(ties[:most].any()),
         )
     ]
