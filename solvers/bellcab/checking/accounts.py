@@ -120,6 +120,8 @@ class Equations:
         for mistakes in ((), MISTAKES[:1]):
             terms = self.terms(mistakes, gamma)
             rewards, ahead = table.sums(terms, "max")
+            if mistakes and np.allclose(ahead, table.sums(right, "max")[1]):
+                return  # nothing lies beyond the endings to be carried across
             for first in (
                 rewards + gamma * ahead,
                 ahead + np.where(model.available, 0, -np.inf),

@@ -67,10 +67,7 @@ class LearningMethod(Method):
         assert now.q is not None
         learner: Learner = now.private.copy(now.q[:, : problem.observations].T.tolist())
         last = int(min(episodes, learner.schedule.episodes))
-        if index == math.inf:  # the last step is the one to explain, so go singly at the end
-            learner.run(math.inf, last - 1)
-        else:
-            learner.run(index - 1, last)
+        learner.run(index - 1, last - 1)  # the last step is the one to explain: go singly to it
         update = None
         while learner.steps < index and learner.episodes < last:
             update = _one_step(learner, last)

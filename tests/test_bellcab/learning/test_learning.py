@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 import gymnasium as gym
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -121,6 +121,7 @@ def test_sampled_steps_have_gymnasiums_frequencies(options, monkeypatch):
 
 
 @given(st.sampled_from(LEARNERS), st.lists(st.integers(0, 5000), min_size=1, max_size=6))
+@example("sarsa", [4796])  # past the end
 def test_a_seed_gives_the_same_numbers_after_any_rewinding(method, moments):
     given = {"method": method, "episodes": 700, "seed": 4}
     history, direct = (history_of(bellcab.load("lake"), **given) for _ in range(2))
