@@ -34,7 +34,10 @@ def submissions_in(folder: Path, out: Path | None) -> list[Path]:
         raise InputError(f"there is no folder {folder}: to grade one file, use `bellcab check`")
     found = []
     for path in folder.rglob("*"):
-        hidden = any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
+        hidden = any(
+            part.startswith((".", "__MACOSX", "__pycache__"))
+            for part in path.relative_to(folder).parts
+        )
         if hidden or path.is_dir():
             continue
         if out and path.resolve() == out.resolve():
@@ -79,6 +82,11 @@ def as_csv(rows: list[Row]) -> bytes:
 
 def _row(name: str, report: Report) -> Row:
     feedback = [report.verdict, *(finding.message for finding in report.findings), *report.notes]
+    names = [action.name for action in report.world.actions]
+    for state, _, value, right in report.largest_errors[:1]:
+        feedback.append(f"State {state} has {value:.4g} where {right:.4g} is right.")
+    for state, action, better, _ in report.costliest[:1]:
+        feedback.append(f"In state {state}, {names[better]} is better than {names[action]}.")
     codes = " ".join(finding.code for finding in report.findings)
     verdicts = report.optimal, report.policy_optimal, report.values_right
     return Row(name, *verdicts, report.expected_return, codes, " ".join(feedback))

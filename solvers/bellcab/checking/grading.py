@@ -12,7 +12,7 @@ from bellcab.checking.interpreting import FROM_ONE, Table
 from bellcab.checking.measures import RIGHT, Measure
 from bellcab.checking.mistakes import Finding
 from bellcab.checking.policies import policy_of
-from bellcab.checking.report import Mistake, Report, WrongValue
+from bellcab.checking.report import CostlyAction, Report, WrongValue
 from bellcab.checking.special import as_asked, misplaced
 from bellcab.checking.terms import Assignment
 from bellcab.errors import InputError
@@ -39,22 +39,10 @@ def grade(
     """Grade at the user's `gamma`, or the file's, or one that the numbers give away."""
     model = world.model
     discount = choose_discount(world, gamma, files_gamma, partial(matcher.optimum_of, model))
-    measure, diagnosis = None if table.kind == "policy" else Measure(table, model), None
-    if asked.asks_for_numbers:
-        if measure is None:
-            raise InputError(
-                "this is a policy, but values are asked for: if it is, say --kind values"
-            )
-        diagnosis, discount = as_asked(matcher, measure, discount, asked)
-    elif measure:
-        diagnosis = matcher.of_numbers(measure, discount.gamma, discount.may_infer)
-        if discount.may_infer:
-            discount = _inferred(matcher, measure, diagnosis, discount)
-        if asked.theta and asked.accepts(measure, matcher.optimum_of(model, discount.gamma)):
-            diagnosis = Diagnosis(model, discount.gamma, ())
+    measure = None if table.kind == "policy" else Measure(table, model)
+    diagnosis, discount = _diagnose(measure, matcher, discount, asked)
     optimum = matcher.optimum_of(model, discount.gamma)
-    if optimum.pays_for_ever and not asked.asks_for_numbers and asked.min_return is None:
-        raise InputError("at gamma 1 a loop here pays for ever, so no policy is best: use less")
+    check_bounded(optimum, asked)
     notes = [*world.notes, *table.notes, *discount.notes]
     findings = [*diagnosis.findings, *diagnosis.alternatives] if diagnosis else []
     notes += [SAME_NUMBERS] if diagnosis and diagnosis.alternatives else []
@@ -62,7 +50,8 @@ def grade(
 
     policy = policy_of(table, measure, diagnosis.model if diagnosis else model, optimum)
     if table.policy is None:
-        policy = asked.policy or (diagnosis and diagnosis.policy) or policy
+        policy = (diagnosis and diagnosis.policy) or policy
+    policy = asked.policy or policy
     starts, chain = model.start > 0, policy.chain(model)
     reached = reached_from(starts, chain)
     optimal_starts = int(optimum.optimal_from(policy)[starts].sum())
@@ -128,12 +117,39 @@ def grade(
         notes=tuple(notes),
         optimum=best,
         costliest=_costliest(optimum, policy, reached) if faulty else (),
-        largest_errors=_largest_errors(measure, expected) if measure and not values_right else (),
+        largest_errors=_largest_errors(measure, expected, asked.tolerance)
+        if measure and not values_right
+        else (),
         values=measure.values if measure else None,
         q=measure.numbers if measure and table.kind == "q" else None,
         pi=policy,
         asked=asked,
     )
+
+
+def check_bounded(optimum: Optimum, asked: Assignment) -> None:
+    if optimum.pays_for_ever and not asked.asks_for_numbers and asked.min_return is None:
+        raise InputError("at gamma 1 a loop here pays for ever, so no policy is best: use less")
+
+
+def _diagnose(
+    measure: Measure | None, matcher: BugMatcher, discount: Discount, asked: Assignment
+) -> tuple[Diagnosis | None, Discount]:
+    """What made the numbers, if that is known, and the γ that they give away."""
+    model, diagnosis = matcher.model, None
+    if asked.asks_for_numbers:
+        if measure is None:
+            raise InputError(
+                "values are asked for, and this reads as a policy: if it is not, say --kind values"
+            )
+        diagnosis, discount = as_asked(matcher, measure, discount, asked)
+    elif measure:
+        diagnosis = matcher.of_numbers(measure, discount.gamma, discount.may_infer)
+        if discount.may_infer:
+            discount = _inferred(matcher, measure, diagnosis, discount)
+        if asked.theta and asked.accepts(measure, matcher.optimum_of(model, discount.gamma)):
+            diagnosis = Diagnosis(model, discount.gamma, ())
+    return diagnosis, discount
 
 
 def _inferred(
@@ -191,19 +207,19 @@ def _never_finishes(world: World, loop: Ints, reached: Mask, stuck: int) -> Find
     )
 
 
-def _costliest(optimum: Optimum, policy: Policy, reached: Mask) -> tuple[Mistake, ...]:
+def _costliest(optimum: Optimum, policy: Policy, reached: Mask) -> tuple[CostlyAction, ...]:
     costs = np.where(reached, policy.expected(optimum.costs), 0.0)
 
-    def mistake(s: int) -> Mistake:
+    def mistake(s: int) -> CostlyAction:
         taken = policy.chances(s, optimum.model.n_actions) > 0
         action = int(np.argmax(taken & (optimum.costs[:, s] > 0)))
-        return Mistake(s, action, optimum.policy.sure_action(s), float(costs[s]))
+        return CostlyAction(s, action, optimum.policy.sure_action(s), float(costs[s]))
 
     return tuple(mistake(s) for s in _worst(costs, optimum.tolerance))
 
 
-def _largest_errors(measure: Measure, expected: Floats) -> tuple[WrongValue, ...]:
-    errors = np.atleast_2d(np.where(measure.wrong(expected), measure.errors(expected), 0.0))
+def _largest_errors(measure: Measure, expected: Floats, share: float) -> tuple[WrongValue, ...]:
+    errors = np.atleast_2d(np.where(measure.wrong(expected, share), measure.errors(expected), 0.0))
 
     def wrong(s: int) -> WrongValue:
         if measure.kind == "values":

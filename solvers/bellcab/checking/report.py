@@ -17,7 +17,7 @@ from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.world import World
 
 
-class Mistake(NamedTuple):
+class CostlyAction(NamedTuple):
     state: int
     action: int
     best_action: int
@@ -49,7 +49,7 @@ class Report(Shown):
     findings: tuple[Finding, ...]
     notes: tuple[str, ...]
     optimum: Prospects  # the optimal policy's
-    costliest: tuple[Mistake, ...]
+    costliest: tuple[CostlyAction, ...]
     largest_errors: tuple[WrongValue, ...]
     values: Floats | None
     q: Floats | None  # (A, S), if that is what was handed in
@@ -70,7 +70,7 @@ class Report(Shown):
             lead = "Passes: it earns" if self.optimal else "Fails: it does not earn"
             lead += f" {asked.min_return:g} or more."
         elif asked.theta:
-            lead = f"{'Right' if self.optimal else 'Wrong'} for θ = {asked.theta:g}."
+            lead = f"{'Right' if self.optimal else 'Wrong, even'} for θ = {asked.theta:g}."
         if self.values_right is None:
             return lead
         values = f"{numbers} are {'right' if self.values_right else 'wrong'}"

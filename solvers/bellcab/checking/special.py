@@ -12,6 +12,8 @@ from bellcab.checking.terms import Assignment
 from bellcab.mdp.policy import Deterministic
 from bellcab.worlds.world import World
 
+NOT_ASKED = Finding("not-asked", "These are the optimal numbers, which is not what was asked for.")
+
 
 def as_asked(
     matcher: BugMatcher, measure: Measure, discount: Discount, asked: Assignment
@@ -26,7 +28,10 @@ def as_asked(
             return Diagnosis(model.ignoring_done, gamma, (done_ignored,)), found
     # The usual diagnosis holds, but for the part of it that is just what was asked for.
     usual = matcher.of_numbers(measure, discount.gamma, infer=False)
-    wanted = {"uniform-policy", "one-policy"} if asked.sweeps is None else set()
+    wanted = {"not-converged"} if asked.sweeps is not None else set()
+    wanted |= {"uniform-policy", "one-policy"} if asked.policy else set()
+    if usual and not usual.findings:
+        return usual._replace(findings=(NOT_ASKED,)), discount
     findings = tuple(f for f in usual.findings if f.code not in wanted) if usual else ()
     return (
         usual._replace(findings=findings, alternatives=()) if usual and findings else None

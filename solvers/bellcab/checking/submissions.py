@@ -9,13 +9,14 @@ from typing import Any, Literal
 import numpy as np
 
 from bellcab.checking.diagnosis import BugMatcher
-from bellcab.checking.grading import grade
-from bellcab.checking.interpreting import KINDS, interpret
+from bellcab.checking.grading import check_bounded, grade
+from bellcab.checking.interpreting import KINDS, Table, interpret
 from bellcab.checking.policies import possible
 from bellcab.checking.report import Report, WrongValue
 from bellcab.checking.terms import Assignment
 from bellcab.errors import InputError, quote
 from bellcab.files.reading import Submission, as_submission, read_submission
+from bellcab.mdp.arrays import Mask
 from bellcab.mdp.bellman import action_values
 from bellcab.mdp.policy import Policy, as_policy, uniform_policy
 from bellcab.mdp.soft import soft_q, softened
@@ -62,6 +63,8 @@ class Grader:
         if asked.epsilon:
             self._judged = replace(world, model=softened(world.model, asked.epsilon), options={})
         self._matcher = BugMatcher(self._judged.model)
+        if self.gamma == 1:  # the teacher's mistake, and not each student's
+            check_bounded(self._matcher.optimum_of(self._judged.model, 1.0), asked)
 
     def grade(self, submission: Submission, kind: str | None = None) -> Report:
         kind = kind and parse("kind", kind, Literal[*KINDS])
@@ -72,6 +75,7 @@ class Grader:
             if table.kind == "q":
                 table = table._replace(numbers=soft_q(model, table.numbers.T, epsilon).T)
             elif table.numbers.ndim == 2:  # the ε-greedy policy itself
+                _check_exploring(table, model.available.T, epsilon)
                 table = table._replace(numbers=table.numbers.argmax(axis=1).astype(float))
         table = table._replace(notes=tuple(notes))
         report = grade(table, self._judged, self._matcher, self.gamma, submission.gamma, self.asked)
@@ -97,6 +101,13 @@ def given_policy(policy: Any, world: World) -> Policy | None:
     q = np.where(world.model.available.T, table.numbers, -np.inf) if table.kind == "q" else None
     found = as_policy(table.numbers if q is None else q.argmax(axis=1))
     return possible(found, world.model, table.played)
+
+
+def _check_exploring(table: Table, available: Mask, epsilon: float) -> None:
+    least = table.numbers.min(axis=1, where=available, initial=1) * available.sum(axis=1)
+    theirs = float(np.median(least[table.played]))
+    if 0 < theirs < 1 and abs(theirs - epsilon) > 0.1 * epsilon + 0.02:
+        raise InputError(f"these probabilities are for epsilon {theirs:.2g}, not {epsilon:g}")
 
 
 def _other_world(submission: Submission, world: World) -> list[str]:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from bellcab.checking.measures import SAME, Measure
+from bellcab.checking.discount import USUAL_GAMMAS
+from bellcab.checking.measures import RIGHT, SAME, Measure
 from bellcab.errors import InputError
 from bellcab.exact.evaluation import policy_values
 from bellcab.exact.optimum import Optimum
@@ -50,6 +51,11 @@ class Assignment(NamedTuple):
         """And not for a good policy."""
         return self.sweeps is not None or self.policy is not None
 
+    @property
+    def tolerance(self) -> float:
+        """As a share of the largest value. One sweep may differ little from the next."""
+        return RIGHT if self.sweeps is None else 10 * SAME
+
     def expected(self, measure: Measure, optimum: Optimum) -> Floats:
         """The numbers that it asks for; where several are right, the nearest to the table."""
         model, gamma = optimum.model, optimum.gamma
@@ -70,24 +76,28 @@ class Assignment(NamedTuple):
     def accepts(self, measure: Measure, optimum: Optimum) -> bool:
         """Whether the numbers are right by `sweeps`, `policy` or `theta`."""
         expected = self.expected(measure, optimum)
-        if self.sweeps is not None:
-            return measure.matches(expected, 10 * SAME)
-        if measure.matches(expected) or self.theta is None:
-            return measure.matches(expected)
+        if (right := measure.matches(expected, self.tolerance)) or self.theta is None:
+            return right
         # Whichever way it sweeps, a program that stops at Δ < θ leaves a residual below θ.
         backed_up = self.policy.expected if self.policy else lambda q: q.max(axis=0)
         values = backed_up(measure.numbers) if measure.kind == "q" else measure.values
-        q = action_values(optimum.model, np.where(measure.counted, values, 0.0), optimum.gamma)
-        slack = self.theta + 2 * measure.largest_rounding
+        values = np.where(measure.counted, values, 0.0)
+
+        def residual(gamma: float) -> float:
+            q = action_values(optimum.model, values, gamma)
+            return float(measure.errors(q if measure.kind == "q" else backed_up(q)).max())
+
+        slack, left = self.theta + 2 * measure.largest_rounding, residual(optimum.gamma)
         # At γ = 1 a loop that pays nothing keeps any value that is too high.
         too_high = (
             optimum.gamma == 1
             and (measure.numbers > np.maximum(expected, 0) + slack)[..., measure.counted].any()
         )
-        return bool(
-            measure.errors(q if measure.kind == "q" else backed_up(q)).max() <= slack
-            and not too_high
-        )
+        if left > slack or too_high:
+            return False
+        # A table that has converged for another γ did not stop early at this one.
+        others = (gamma for gamma in (*USUAL_GAMMAS, 1.0) if gamma != optimum.gamma)
+        return not any(residual(gamma) + measure.largest_rounding < left / 50 for gamma in others)
 
     def could_choose(self, policy: Policy, optimum: Optimum, played: Mask) -> bool:
         """Whether value or policy iteration, stopped at θ, may end with this policy."""

@@ -33,18 +33,25 @@ def cells_of(line: str) -> list[str]:
     """Without brackets, quotes or rules. Signs that stand close up are parted."""
     cells = re.findall(r"[^\s,;|\[\]()'\"\ufe0f]+", line.lower())
     close_up = len(cells) == 1 and not is_sign(cells[0]) and all(map(is_sign, cells[0]))
-    return list(cells[0]) if close_up else cells
+    return list(cells[0]) if close_up and not _is_word(cells[0], line) else cells
+
+
+def _is_word(cell: str, line: str) -> bool:
+    """Such as "Done" or "result", whose letters are all signs, but of two alphabets."""
+    mixed = set(cell) & set("ulro") and set(cell) & set("new")
+    return bool(mixed or re.match(r"\s*[A-Z][a-z]{2}", line))
 
 
 def read_arrows(text: str) -> Arrows | None:
-    """None unless the text ends in rows of signs, of which several are moves."""
+    """None unless the text's last table is rows of signs, of which several are moves."""
     rows: list[list[str]] = []
     for line in reversed(text.splitlines()):
         if line.strip(" \t|+=-[]"):
             cells = cells_of(line)
-            if not (cells and all(map(is_sign, cells))):
+            if cells and all(map(is_sign, cells)):
+                rows.append(cells)
+            elif rows or re.search(r"\d", line):
                 break
-            rows.append(cells)
     return Arrows(rows[::-1]) if sum(c in _HEADINGS for row in rows for c in row) > 1 else None
 
 

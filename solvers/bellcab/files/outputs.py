@@ -10,6 +10,7 @@ _KINDS = {
     "policy": r"policy|\bpi\b|π|actions|moves",
     "values": r"value|\bv\b",
 }
+_METHOD = re.compile(r"(?:value|policy).iteration|policy.evaluation|q.?learning")
 _NUMERIC = re.compile(r"""[\s|\["'(+-]*([-+.\d]|nan|inf|np\.|array\(|$)""")
 _GAMMA = re.compile(r"(?im)^\W*(?:gamma|γ|discount(?: factor)?)\s*[:=]\s*([\d.]+)\s*$")
 
@@ -22,7 +23,7 @@ def labelled_tables(text: str) -> dict[str, str]:
             sections[-1][1].append(line)
         elif not _is_row(line):
             label, rest = re.split(r"[:=]|(?=\[)|$", line.strip(" =-*#"), maxsplit=1)
-            sections.append((label.lower().replace("_", " "), [rest]))
+            sections.append((_METHOD.sub("", label.lower().replace("_", " ")), [rest]))
     tables = {}
     for label, lines in sections:
         body = "\n".join(lines)

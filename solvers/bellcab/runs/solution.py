@@ -20,7 +20,7 @@ from bellcab.runs.scenario import problem_for
 from bellcab.runs.verdicts import Verdict, caveats, unreachable_goal, verdict
 from bellcab.solving.problem import Problem
 from bellcab.solving.settings import SolverSettings
-from bellcab.solving.snapshot import Snapshot, StopReason
+from bellcab.solving.snapshot import Snapshot
 from bellcab.worlds.world import World
 
 
@@ -45,6 +45,7 @@ class Solution(Shown):
     optimum: Optimum
     verdict: Verdict
     notes: tuple[str, ...]
+    given: Policy | None  # the policy that was to be evaluated
 
     @property
     def q(self) -> Floats:
@@ -56,8 +57,7 @@ class Solution(Shown):
 
     @property
     def method_title(self) -> str:
-        given = self.snapshot.stop is StopReason.EVALUATED
-        return "policy evaluation" if given else self.settings.title
+        return "policy evaluation" if self.given else self.settings.title
 
     @property
     def returns(self) -> Floats:
@@ -76,7 +76,7 @@ class Solution(Shown):
     @property
     def ties(self) -> Mask:
         """The other actions that are as good as the policy's, where that is optimal; (S, A)."""
-        if self.snapshot.stop is StopReason.EVALUATED:
+        if self.given:
             return np.zeros(self.world.model.rewards.T.shape, dtype=bool)
         optimum, states = self.optimum, np.arange(len(self.values))
         best = (optimum.costs == 0) & np.isfinite(optimum.values) & ~self.world.model.terminal
@@ -143,6 +143,7 @@ def solve_world(world: World, settings: SolverSettings, policy: Policy | None = 
         optimum,
         verdict(problem, last, optimal),
         notes=(*world.notes, *unreachable_goal(world.model), *notes),
+        given=policy,
     )
 
 

@@ -28,7 +28,9 @@ def matplotlib(part: str) -> Any:
     try:
         return import_module(f"matplotlib.{part}")
     except ImportError:
-        raise InputError('figures need matplotlib: pip install "bellcab[figures]"') from None
+        raise InputError(
+            'figures need matplotlib, the extra "figures": pip install matplotlib'
+        ) from None
 
 
 def plot(solved: Solution, ax: Axes | None) -> Axes:
@@ -36,9 +38,8 @@ def plot(solved: Solution, ax: Axes | None) -> Axes:
     ax = ax or matplotlib("pyplot").subplots()[1]
     slice_, name = _slices(view)[0]
     draw_values(ax, view, slice_, with_arrows=True)
-    ax.set_title(
-        " · ".join(filter(None, [heading(solved.world, solved.gamma), name])), parse_math=False
-    )
+    about = " · ".join(filter(None, [f"γ = {solved.gamma:g}", name]))
+    ax.set_title(f"{solved.world.title}\n{about}", parse_math=False)
     return ax
 
 

@@ -50,7 +50,8 @@ def brief(value: float, digits: int = 4) -> str:
     """For use in a sentence: no trailing zeros, and 1e-5 for 1e-05."""
     if math.isnan(value):
         return "unknown"
-    text = f"{value + 0.0:.{digits}g}" if not 1e3 <= abs(value) < 1e7 else f"{value:.0f}"
+    whole = 10 ** max(digits - 1, 3) <= abs(value) < 1e7
+    text = f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}"
     mantissa, _, exponent = text.partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else text
 

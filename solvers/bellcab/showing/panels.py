@@ -98,7 +98,7 @@ def _draw_actions(
         if (grounds == PAPER).any():
             ax.set_xlabel("too large for arrows")
         return
-    drawn = view.actions[:, layout.states(slice_)] & ~layout.choiceless
+    drawn = view.with_ties[:, layout.states(slice_)] & ~layout.choiceless
     headed = [action.heading is not None for action in view.world.actions]
     reach, drop = (0.19, 0.24) if below else (0.36, 0.0)
     for action, cells in zip(view.world.actions, drawn, strict=True):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bellcab.mdp.arrays import Mask
-from bellcab.runs.scenario import problem_for
 from bellcab.runs.solution import Solution
 from bellcab.showing.numbers import brief, count, figures, fit_number
 from bellcab.showing.tables import printable, table_lines
@@ -22,10 +21,9 @@ MOST_ROWS, MOST_COLUMNS = 20, 12
 
 
 def solution(solved: Solution) -> list[str]:
-    view = View.of(solved.world, solved.snapshot, problem_for(solved.world, solved.settings))
-    tied = int((ties := solved.ties).any(axis=1).sum())
+    tied = int(solved.ties.any(axis=1).sum())
     note = ["", f"In {count(tied, 'state')}, other actions tie with the policy's."] * bool(tied)
-    return [*outcome(solved), *tables(view, ties), *note]
+    return [*outcome(solved), *tables(View.of_solution(solved)), *note]
 
 
 def outcome(solved: Solution) -> list[str]:
@@ -67,13 +65,17 @@ def outcome(solved: Solution) -> list[str]:
     ]
 
 
-def tables(view: View, ties: Mask | None = None) -> list[str]:
-    """Values and actions. `ties` has shape (S, A)."""
+def tables(view: View) -> list[str]:
+    """Values and actions. Only a list has room for ties."""
     layout = view.world.layout
     if layout and layout.rows + view.world.has_map > 1:
-        return _charts(view, layout, layout.axes) if layout.axes else _grids(view, layout)
+        return (
+            _charts(view, layout, layout.axes)
+            if layout.axes
+            else _grids(view._replace(ties=None), layout)
+        )
     others = view.actions.T & (view.actions.T.cumsum(axis=1) > 1)
-    return _states(view, others if ties is None else ties | others)
+    return _states(view, others if view.ties is None else view.ties.T | others)
 
 
 def map_of(world: World) -> list[str]:
@@ -156,7 +158,7 @@ def _states(view: View, ties: Mask) -> list[str]:
     rows = [
         (
             axes.across if axes else "state",
-            "    value",
+            "    value" * view.has_values,
             "greedy " * (view.policy_title != "policy") + (axes.action if axes else "action"),
             "tied with" * bool(ties[:most].any()),
         )
@@ -170,7 +172,7 @@ def _states(view: View, ties: Mask) -> list[str]:
         rows.append(
             (
                 printable(state),
-                fit_number(view.values[s], 9),
+                fit_number(view.values[s], 9) * view.has_values,
                 printable(action),
                 printable(others),
             )
@@ -204,7 +206,11 @@ def report(graded: "Report") -> list[str]:
     for code, message in graded.findings:
         lines += ["", *textwrap.wrap(f"{code}: {message}", 79, subsequent_indent="  ")]
     if graded.largest_errors:
-        lines += ["", "Largest errors" + ("" if graded.findings else " (they match no known bug)")]
+        lines += [
+            "",
+            "Largest errors"
+            + ("" if graded.findings or graded.notes else " (they match no known bug)"),
+        ]
     for s, action, value, right in graded.largest_errors:
         which = "" if action is None else f", {names[action]}"
         lines.append(f"{state(s)}{which}: {brief(value)}, not {brief(right)}")

@@ -27,6 +27,11 @@ class View(NamedTuple):
     policy_title: str = "policy"
     caption: str = ""
     has_values: bool = True
+    ties: Mask | None = None  # (A, S): others that are as good
+
+    @property
+    def with_ties(self) -> Mask:
+        return self.actions if self.ties is None else self.actions | self.ties
 
     @classmethod
     def of(cls, world: World, now: Snapshot, problem: Problem | None = None) -> "View":
@@ -45,17 +50,21 @@ class View(NamedTuple):
     @classmethod
     def of_solution(cls, solved: Solution) -> "View":
         view = cls.of(solved.world, solved.snapshot, problem_for(solved.world, solved.settings))
-        return view._replace(actions=view.actions | solved.ties.T)
+        return view._replace(ties=solved.ties.T)
 
     def grounds(self, layout: Layout, slice_: int) -> Ints:
         """The colour of each cell of a slice, shape (rows, columns, 3)."""
         colours = on_paper(self.values[layout.states(slice_)], *self.scale)
-        colours[layout.blank] = BLANK
+        colours[layout.blank | np.isinf(self.values[layout.states(slice_)])] = BLANK
         colours[np.array([tile.name == "wall" for tile in layout.legend])[layout.tiles]] = WALL
         return colours
 
     def signs(self, state: int) -> str:
-        signs = [self.world.actions[a].sign for a in np.flatnonzero(self.actions[:, state])]
+        """The policy's own first."""
+        own, both = self.actions[:, state], self.actions[:, state].copy()
+        both |= False if self.ties is None else self.ties[:, state]
+        numbers = [*np.flatnonzero(own), *np.flatnonzero(both & ~own)]
+        signs = [self.world.actions[a].sign for a in numbers]
         return "".join(signs) if self.world.has_map else ", ".join(signs[:8])
 
 

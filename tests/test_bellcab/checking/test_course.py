@@ -120,3 +120,37 @@ def test_a_gradebook_never_replaces_a_submission(tmp_path, cli):
     (tmp_path / "ann.csv").write_text("1,2")
     assert cli("grade", tmp_path, "--out", tmp_path / "ann.csv")[0] == 2
     assert (tmp_path / "ann.csv").read_text() == "1,2"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("Result", "Done"), ("Policy from value iteration:", "Converged"), ("Q-learning policy:", "")],
+)
+def test_words_round_a_grid_of_letters_are_not_moves(tmp_path, before, after):
+    letters = np.array(list("LDRU"))[bellcab.solve("lake").policy].reshape(4, 4)
+    (tmp_path / "out.txt").write_text("\n".join([before, *map("".join, letters), after]))
+    report = bellcab.check(tmp_path / "out.txt", "lake")
+    assert report.optimal and report.kind == "policy"
+
+
+def test_a_table_a_little_off_its_sweep_is_not_told_to_keep_going():
+    values, _ = solved_by_hand("lake", 0.9, sweeps=10)
+    report = bellcab.check(values * 1.0003, "lake", gamma=0.9, sweeps=10)
+    assert not report.optimal and not report.findings and report.largest_errors
+
+
+def test_probabilities_must_explore_as_much_as_is_asked():
+    greedy = np.eye(4)[bellcab.solve("cliff", epsilon=0.1).policy]
+    assert bellcab.check(0.9 * greedy + 0.025, "cliff", epsilon=0.1).optimal
+    with pytest.raises(InputError, match=r"epsilon 0\.9, not 0\.1"):
+        bellcab.check(0.1 * greedy + 0.225, "cliff", epsilon=0.1)
+
+
+def test_a_loose_theta_does_not_pass_another_gamma():
+    values, _ = solved_by_hand("lake", 1.0)
+    assert not bellcab.check(values, "lake", gamma=0.99, theta=1e-2).optimal
+
+
+def test_optimal_values_are_named_where_others_are_asked_for():
+    report = bellcab.check(solved_by_hand("lake", 0.9)[0], "lake", gamma=0.9, policy="uniform")
+    assert not report.optimal and report.findings[0].code == "not-asked"

@@ -38,6 +38,12 @@ def test_html_has_the_heat_and_the_arrows(taxi):
     assert "5.21<br>R ↓" in html and "20.00" not in taxi._repr_html_()
 
 
+def test_ties_do_not_displace_the_policys_own_action():
+    solved = bellcab.solve("gambler")
+    row = next(line for line in str(solved).splitlines() if line.split()[:1] == ["51"])
+    assert int(row.split()[2]) == solved.policy[51] + 1 and row in solved._repr_html_()
+
+
 def test_names_stay_text(tmp_path):
     solved = bellcab.solve(NAMES)
     assert "&lt;b&gt;$x" in solved._repr_html_() and "<b>$x" not in solved._repr_html_()
@@ -97,7 +103,7 @@ def test_refusals(cli, tmp_path, monkeypatch):
     status, _, error = cli("solve", "--out", tmp_path / "f.png")
     assert (status, error) == (
         2,
-        'bellcab: figures need matplotlib: pip install "bellcab[figures]"\n',
+        'bellcab: figures need matplotlib, the extra "figures": pip install matplotlib\n',
     )
     assert not [*tmp_path.iterdir()]
 

@@ -13,13 +13,12 @@ from bellcab.runs.solution import Solution
 from bellcab.showing import figures
 from bellcab.showing.views import View, heading
 from bellcab.solving.registry import METHODS
-from bellcab.solving.snapshot import StopReason
 from bellcab_tui.wording.standings import method_cells
 
 
 def save_solution(path: Path, solved: Solution, moments: list[str]) -> None:
-    world, given = solved.world, solved.snapshot.stop is StopReason.EVALUATED
-    problem = problem_for(world, solved.settings).following(solved.snapshot.pi if given else None)
+    world, given = solved.world, solved.given
+    problem = problem_for(world, solved.settings).following(given)
     title = heading(world, solved.gamma)
     if given or solved.settings.stepwise:
         title += f" · {solved.method_title}"
