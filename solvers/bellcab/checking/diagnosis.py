@@ -79,6 +79,8 @@ class BugMatcher:
         best = accounts[0] if accounts else None
         if best is None or best.size > TIGHT / 100 or best.choice == "some":
             others = [*settled_gammas(self.model, measure, gamma), *USUAL_GAMMAS] if infer else []
+            # At γ = 1 a run first looks for endless loops, which is too slow for a mere guess.
+            others = [g for g in others if g < 1 or self.model.n_states <= 1_000]
             early = [best.gamma] if best and best.size <= TIGHT else [gamma, *others]
             if found := self._at_an_early_sweep(measure, early):
                 return self._right_after_all(measure, found)

@@ -97,7 +97,8 @@ def draw_returns(
         if len(starts)
         else returns
     )
-    known = np.append(means, [best] * bool(np.isfinite(best)))
+    so_far = means if len(means) else points["worth"][np.isfinite(points["worth"])]
+    known = np.append(so_far, [best] * bool(np.isfinite(best)))
     if not len(known):
         return
     # The worst tenth goes off the bottom, or the first episodes would flatten all the rest.
