@@ -212,7 +212,10 @@ class _Table:
         """A few numbers, or a few digits, fit many an equation."""
         if account.choice in ("max", "mean") and set(account.mistakes) <= set(MISTAKES[:2]):
             return self.distinct > 2 or account.gamma == round(account.gamma, 2)
-        return self.distinct > 3 and not (self.coarse and np.abs(residual).max() > 1e-9 * self.size)
+        vague = account.choice == "some" and any(m.code != "zeroed-value" for m in account.mistakes)
+        return self.distinct > (12 if vague else 3) and not (
+            self.coarse and np.abs(residual).max() > 1e-9 * self.size
+        )
 
     def fitted_gamma(
         self, at: Callable[[float], tuple[Terms, Floats, Floats]], choice: str, gamma: float
