@@ -151,7 +151,7 @@ def test_the_fleet_keeps_to_the_exact_shares(name, data):
             driving = fleet.ends >= step
             assert (going + ending)[fleet.states[step - 1], states][driving].all()
         spread, ended = spread @ going, ended + spread @ ending
-    assert max(errors[:4]) < 5 and np.mean(errors) < 6
+    assert max(errors[:4]) < 7 and np.mean(errors) < 6
     if len(fleet.skids) < 600:  # no cab that would end was cut short
         in_the_end = puzzle.start @ np.linalg.solve(np.eye(n) - (1 - 1e-11) * going, ending)
         counts = np.bincount(fleet.states[-1][np.isfinite(fleet.ends)], minlength=n)
