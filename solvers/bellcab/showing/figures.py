@@ -126,7 +126,7 @@ def _slices(view: View, state: int | None = None) -> list[tuple[int, str]]:
 def _sheet(view: View, title: str, rows: int, columns: int, side: float) -> tuple[Figure, Any]:
     """Margins are fixed, in inches: cells' text is sized to them, and a film must keep still."""
     layout = view.world.layout
-    heated = layout and layout.rows + view.world.has_map > 1
+    heated = view.world.has_grid
     shape = float(np.clip(layout.rows / layout.columns, 0.1, 1.3)) if layout and heated else 0.75
     side *= float(np.clip(1 / shape, 1, 1.4)) if heated else 1
     gap = 0.3 if view.world.has_map else 1.0

@@ -42,7 +42,7 @@ def as_html(item: Item) -> str:
     """A world shows what stands in its cells, and not its answer."""
     (title, *lines), view = _words(item), _view(item)
     parts = [f"<b>{escape(title)}</b>", f"<pre>{escape(chr(10).join(lines))}</pre>"]
-    if view and (layout := view.world.layout) and layout.rows + view.world.has_map > 1:
+    if view and (layout := view.world.layout) and view.world.has_grid:
         places = places_to_show(view.world, layout)
         parts += [_grid(view, layout, place, not isinstance(item, World)) for place in places]
     elif view and not isinstance(item, World):

@@ -17,7 +17,7 @@ LABELLED, ARROWED, NAMED = 22, 60, 24  # cells each way, and states, up to which
 
 def draw_values(ax: Axes, view: View, slice_: int, with_arrows: bool = False) -> None:
     layout = view.world.layout
-    if layout is None or (layout.axes and layout.rows == 1):
+    if layout is None or not view.world.has_grid:
         _over_states(ax, view, np.where(view.world.model.terminal, np.nan, view.values), "value")
         return
     grounds = _draw_cells(ax, layout, slice_, view.grounds(layout, slice_))
@@ -34,7 +34,7 @@ def draw_policy(ax: Axes, view: View, slice_: int) -> None:
     layout, first = view.world.layout, view.actions.argmax(axis=0)
     axes = layout and layout.axes
     chosen = np.asarray(axes.amounts)[first] if axes else first
-    if layout is None or (axes and layout.rows == 1):
+    if layout is None or not view.world.has_grid:
         shown = np.where(view.world.model.terminal, np.nan, chosen)
         _over_states(ax, view, shown, axes.action if axes else "action", dots=True)
         if not axes and len(view.world.actions) <= NAMED:

@@ -68,7 +68,7 @@ def outcome(solved: Solution) -> list[str]:
 def tables(view: View) -> list[str]:
     """Values and actions. Only a list has room for ties."""
     layout = view.world.layout
-    if layout and layout.rows + view.world.has_map > 1:
+    if layout and view.world.has_grid:
         return (
             _charts(view, layout, layout.axes)
             if layout.axes

@@ -54,16 +54,17 @@ class View(NamedTuple):
 
     def grounds(self, layout: Layout, slice_: int) -> Ints:
         """The colour of each cell of a slice, shape (rows, columns, 3)."""
-        colours = on_paper(self.values[layout.states(slice_)], *self.scale)
-        colours[layout.blank | np.isinf(self.values[layout.states(slice_)])] = BLANK
+        values = self.values[layout.states(slice_)]
+        colours = on_paper(values, *self.scale)
+        colours[layout.blank | np.isinf(values)] = BLANK
         colours[np.array([tile.name == "wall" for tile in layout.legend])[layout.tiles]] = WALL
         return colours
 
     def signs(self, state: int) -> str:
         """The policy's own first."""
-        own, both = self.actions[:, state], self.actions[:, state].copy()
-        both |= False if self.ties is None else self.ties[:, state]
-        numbers = [*np.flatnonzero(own), *np.flatnonzero(both & ~own)]
+        numbers = [*np.flatnonzero(self.actions[:, state])]
+        if self.ties is not None:
+            numbers += [*np.flatnonzero(self.ties[:, state])]
         signs = [self.world.actions[a].sign for a in numbers]
         return "".join(signs) if self.world.has_map else ", ".join(signs[:8])
 

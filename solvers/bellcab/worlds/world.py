@@ -94,6 +94,11 @@ class World(Shown):
         """Whether its states are cells, between which the arrow keys move."""
         return self.layout is not None and self.layout.axes is None
 
+    @property
+    def has_grid(self) -> bool:
+        """Whether its values are drawn as cells: on a map, or on a chart of two counts."""
+        return self.layout is not None and (self.has_map or self.layout.rows > 1)
+
     def make_env(self) -> gymnasium.Env[Any, Any]:
         """Gymnasium's own environment where there is one, and otherwise one of ours."""
         if self.gymnasium_spec:
